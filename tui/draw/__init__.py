@@ -1,0 +1,1 @@
+"""Pure functions from results to styled rows, shared by the panes and the commands."""
