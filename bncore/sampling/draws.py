@@ -1,0 +1,118 @@
+"""Drawing one variable for a whole block of samples at once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bncore.node import Array, Indices
+from bncore.progress import checkpoint
+
+# A block of samples: for each variable drawn so far, its state in every sample.
+States = dict[int, Indices]
+Uniforms = NDArray[np.uint32]
+
+# Whole numbers below this stand in for uniforms, so a chance is off by 2.4e-10 at most.
+SCALE = 2**31
+_MOST_COMPARED = 12
+_CHUNK = 1 << 18
+_ONLY_ROW = np.zeros(1, np.intp)
+
+
+def generator(seed: int, *stream: int) -> np.random.Generator:
+    return np.random.Generator(np.random.PCG64DXSM([seed, *stream]))
+
+
+def uniforms(rng: np.random.Generator, count: int) -> Uniforms:
+    halves = rng.bit_generator.random_raw((count + 1) // 2).view(np.uint32)[:count]
+    halves >>= 1
+    return halves
+
+
+def skip_uniforms(rng: np.random.Generator, count: int, times: int) -> None:
+    """Move on as that many calls of `uniforms` would."""
+    assert isinstance(rng.bit_generator, np.random.PCG64DXSM)
+    rng.bit_generator.advance((count + 1) // 2 * times)
+
+
+def state_type(size: int) -> type[np.integer[Any]]:
+    """The narrowest type that holds `size` itself."""
+    return np.uint8 if size < 1 << 8 else np.uint16 if size < 1 << 16 else np.int64
+
+
+def row_index(states: States, variables: Sequence[int], sizes: Sequence[int]) -> Indices:
+    """Each sample's row in a table over these variables, the last running fastest."""
+    if len(variables) < 2:
+        return states[variables[0]] if variables else _ONLY_ROW
+    index = states[variables[0]].astype(state_type(math.prod(sizes)))
+    for variable, size in zip(variables[1:], sizes[1:], strict=True):
+        index *= size
+        index += states[variable]
+    return index
+
+
+class TableDraw:
+    """Draws from a table that has the variable's own axis first, then one for each of `given`.
+
+    Columns need not sum to 1. A state whose entry is 0 is never drawn.
+    """
+
+    def __init__(self, given: Sequence[int], table: Array) -> None:
+        self._given = given
+        self._sizes = table.shape[1:]
+        columns = table.reshape(len(table), -1)
+        self._edges = np.empty(columns.shape, np.uint32)
+        step = _CHUNK // len(table) + 1
+        for start in range(0, columns.shape[1], step):
+            checkpoint()
+            totals = np.add.accumulate(columns[:, start : start + step])
+            totals /= np.maximum(totals[-1], 1e-300)
+            self._edges[:, start : start + step] = totals * SCALE + 0.5
+        self._edges[-1] = SCALE
+
+    def draw(self, states: States, chance: Uniforms) -> Indices:
+        rows = row_index(states, self._given, self._sizes)
+        if len(self._edges) > _MOST_COMPARED:
+            return self._bisect(rows, chance)
+        passed = (chance >= self._edges[:-1].take(rows, axis=1, mode="clip")).view(np.uint8)
+        drawn: Indices = passed[0] if len(passed) == 1 else np.add.reduce(passed, dtype=np.uint8)
+        return drawn
+
+    def _bisect(self, rows: Indices, chance: Uniforms) -> Indices:
+        size, width = self._edges.shape
+        edges = self._edges.ravel()
+        drawn = np.zeros(len(chance), state_type(size))
+        place = rows.astype(np.intp)
+        for bit in reversed(range((size - 1).bit_length())):
+            # A look past the last state is clipped to the last edge, which nothing passes.
+            passed = chance >= edges[((1 << bit) - 1) * width :].take(place, mode="clip")
+            drawn += drawn
+            drawn += passed
+            if bit:
+                place = place + passed * (width << bit)
+        return drawn
+
+
+def exponentiate(logs: Array) -> tuple[Array, Array]:
+    """`exp(logs - peak)` and `peak`, which is the largest along the first axis, kept finite."""
+    peak = np.maximum(np.maximum.reduce(logs), -1e300)
+    return np.exp(logs - peak), peak
+
+
+def log(values: Array) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.log(values)
+
+
+def draw_from_logs(logs: Array, rng: np.random.Generator) -> tuple[Indices, Array]:
+    """A choice along the first axis in proportion to `exp(logs)`, and the log of their sum."""
+    totals, peak = exponentiate(logs)
+    for state in range(1, len(totals)):
+        totals[state] += totals[state - 1]
+    chance = rng.random(peak.shape) * totals[-1]
+    drawn = np.add.reduce(chance >= totals[:-1], dtype=state_type(len(logs)))
+    return drawn, log(totals[-1]) + peak

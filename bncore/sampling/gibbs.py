@@ -1,0 +1,70 @@
+"""Gibbs sampling: many chains, each redrawing every node given its Markov blanket."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from bncore.sampling import blocking
+from bncore.sampling.draws import state_type
+from bncore.sampling.guided import Guided
+from bncore.sampling.model import Block, Model
+from bncore.sampling.sampler import Declined, Sampler
+from bncore.sampling.sweep import Sweep
+from bncore.sampling.tally import Weights
+from bncore.text import listing
+
+_CANDIDATES = 1024
+_SHORT_BURN_IN, _LONG_BURN_IN = 5, 200
+
+
+class Gibbs(Sampler):
+    """Chains start from the default sampler's draws, so they are spread over the posterior's peaks
+    as they should be, and a chain that cannot leave its peak shows as a disagreement.
+    """
+
+    chains = 64
+
+    def __init__(self, model: Model, rng: np.random.Generator) -> None:
+        super().__init__(model, rng)
+        guided = Guided(model, rng)
+        self._factors = guided.factors
+        if guided.proposal is None or guided.is_impossible:
+            raise Declined("no chain found a world to start from that matches the findings")
+        self._sweep = Sweep(self._factors.factors, self._units())
+        values, log_weights = guided.proposal.draw_values(_CANDIDATES, rng)
+        self._starts = Weights.of(log_weights)
+        if self._starts.accepted < self.chains:
+            raise Declined("too few chains found a world to start from that matches the findings")
+        # Adding Gumbel noise and taking the top few draws by weight, without replacement.
+        chosen = np.argsort(-log_weights - rng.gumbel(size=_CANDIDATES))[: self.chains]
+        self._values = np.zeros((len(self._sweep.rows), self.chains), np.intp)
+        for variable, row in self._sweep.rows.items():
+            self._values[row] = values[variable][chosen]
+        settled = self._starts.effective >= 4 * self.chains
+        for _ in range(_SHORT_BURN_IN if settled else _LONG_BURN_IN):
+            self._sweep.run(self._values, rng)
+
+    def _units(self) -> list[blocking.Unit]:
+        try:
+            return blocking.units(self._factors)
+        except blocking.TooTied as tied:
+            names = self.model.network.names
+            nodes = [names[node] for node in tied.variables if node < len(names)]
+            raise Declined(
+                f"Gibbs declines: zeros in the tables tie {listing(nodes, most=3)} together, so a "
+                "chain could be trapped, and they are too many to move as one block"
+            ) from None
+
+    def draw(self, count: int) -> Block:
+        sweeps = -(-count // self.chains)
+        narrow = state_type(max(self._factors.sizes.values(), default=1))
+        history = np.empty((len(self._values), sweeps, self.chains), narrow)
+        for sweep in range(sweeps):
+            self._sweep.run(self._values, self.rng)
+            history[:, sweep] = self._values
+        values = {name: history[row].ravel()[:count] for name, row in self._sweep.rows.items()}
+        return Block(self._factors.states(values, count), np.zeros(count))
+
+    def evidence_weights(self, weights: Weights) -> Weights:
+        """Chains cannot tell P(evidence), but the draws that they started from can."""
+        return self._starts

@@ -1,0 +1,70 @@
+"""Belief findings: reweighing samples so that each such node ends at the chances asked for."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from bncore.evidence import Evidence, Finding, Kind
+from bncore.node import Array, Indices
+from bncore.progress import checkpoint
+from bncore.sampling.draws import log
+from bncore.sampling.model import Block
+from bncore.sampling.tally import Weights
+from bncore.text import listing
+
+_MOST_COMBINATIONS = 50_000
+_ROUNDS = 300
+_CLOSE = 1e-4
+
+
+class Holder:
+    """Fits Jeffrey's rule to how the held nodes have come out together in all samples so far."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._weights = Weights()
+        self._seen: Indices = np.zeros((len(evidence.beliefs), 0), np.intp)
+        self._masses: Array = np.zeros(0)
+        self.trouble = ""
+
+    def reweigh(self, block: Block) -> Array:
+        """The log weights of these surviving samples, with the beliefs applied."""
+        held = np.array([block.states[node] for node in self._evidence.beliefs], np.intp)
+        if len(self._masses) < _MOST_COMBINATIONS:
+            self._remember(held, block.log_weights)
+            self._factors = self._fit()
+        own = (log(factor).take(row) for factor, row in zip(self._factors, held, strict=True))
+        return sum(own, block.log_weights)
+
+    def _remember(self, held: Indices, log_weights: Array) -> None:
+        weights, shrink = self._weights.add(log_weights)
+        columns = np.hstack([self._seen, held])
+        order = np.lexsort(columns)
+        columns = columns[:, order]
+        starts = np.flatnonzero(np.diff(columns, prepend=-1).any(axis=0))
+        self._seen = columns[:, starts]
+        self._masses = np.add.reduceat(np.append(self._masses * shrink, weights)[order], starts)
+
+    def _fit(self) -> list[Array]:
+        """Iterative proportional fitting: a factor for each state of each held node."""
+        goals = list(self._evidence.beliefs.values())
+        factors = [np.ones(len(goal)) for goal in goals]
+        masses = self._masses / self._masses.sum()
+        for _ in range(_ROUNDS):
+            checkpoint()
+            worst = 0.0
+            for goal, factor, states in zip(goals, factors, self._seen, strict=True):
+                now = np.bincount(states, masses, len(goal))
+                worst = max(worst, float(np.abs(now - goal).max()))
+                step = np.divide(goal, now, out=np.zeros(len(goal)), where=now > 1e-100)
+                factor *= step
+                masses = masses * step[states]
+            if worst < _CLOSE or max(factor.max() for factor in factors) > 1e150:
+                break
+        beliefs = [str(finding) for finding in self._beliefs()]
+        unmet = f"no weighing of the samples drawn gives {listing(beliefs, most=3)}"
+        self.trouble = unmet if worst > 10 * _CLOSE else ""
+        return factors
+
+    def _beliefs(self) -> list[Finding]:
+        return [finding for finding in self._evidence.findings if finding.kind is Kind.BELIEF]

@@ -1,0 +1,35 @@
+"""Telling evidence that is impossible from evidence that is merely too rare to be drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bncore.clash import fewest
+from bncore.errors import ImpossibleEvidence
+from bncore.evidence import Evidence, Finding
+from bncore.sampling.draws import generator
+from bncore.sampling.factors import Factors
+from bncore.sampling.guided import Guided
+from bncore.sampling.model import Model
+
+
+def refuse_if_impossible(model: Model) -> None:
+    """Raise only on a proof from the zeros in the tables, never for want of a sample."""
+
+    def model_of(findings: Sequence[Finding]) -> Model:
+        return Model(Evidence(model.evidence.network, tuple(findings)), (), model.memory)
+
+    def by_pruning(findings: Sequence[Finding]) -> bool:
+        return Factors(model_of(findings)).constant == -np.inf
+
+    def by_elimination(findings: Sequence[Finding]) -> bool:
+        return Guided(model_of(findings), generator(0)).is_impossible
+
+    findings = list(model.evidence.findings)
+    if by_pruning(findings):
+        findings = fewest(findings, by_pruning)
+    elif not by_elimination(findings):
+        return
+    raise ImpossibleEvidence(fewest(findings, by_elimination))

@@ -1,0 +1,36 @@
+"""What every sampler offers to a run."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from bncore.sampling.model import Block, Model
+from bncore.sampling.tally import Weights
+
+
+class Declined(Exception):
+    """The sampler cannot be trusted on this question. The message says why."""
+
+
+class Sampler(ABC):
+    """Sample i of a block belongs to chain `i % chains`. Independent samples count as one chain."""
+
+    chains = 1
+
+    def __init__(self, model: Model, rng: np.random.Generator) -> None:
+        self.model = model
+        self.rng = rng
+
+    @abstractmethod
+    def draw(self, count: int) -> Block:
+        """The next samples of the model's core."""
+
+    def worth(self, weights: Weights) -> float:
+        """How many draws from the posterior these weighted samples can stand in for."""
+        return weights.effective
+
+    def evidence_weights(self, weights: Weights) -> Weights:
+        """Weights whose mean estimates P(evidence)."""
+        return weights
