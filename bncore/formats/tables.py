@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple, cast
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from bncore.formats import sums
 from bncore.formats.drafts import Certain, Draft, Flat, Keyed, Listed, Noisy, Row, Table
+from bncore.formats.numbers import plain_numbers
 from bncore.formats.problems import Problems, shortened
 from bncore.formats.sums import Sums
 from bncore.node import YES_NO, Array, NoisyMax
@@ -32,17 +32,6 @@ class Rescaled(NamedTuple):
     node: str
     rows: int
     total: float
-
-
-def plain_numbers(words: Sequence[str]) -> Array | None:
-    """The words as numbers if all are finite decimals, at the speed of `float`."""
-    joined = "".join(words)
-    if joined.isascii() and "_" not in joined:
-        with suppress(ValueError):
-            values = np.fromiter(map(float, words), np.float64, len(words))
-            if np.isfinite(values).all():
-                return values
-    return None
 
 
 class TableChecker:

@@ -1,0 +1,185 @@
+"""Reading BIF, as JavaBayes, bnlearn, aGrUM and pgmpy write it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from bncore.formats.builder import Draft, Flat, Keyed, Row, Table
+from bncore.formats.decoding import decode
+from bncore.formats.importer import Importer, whole_number
+from bncore.formats.keyed_rows import plain_table
+from bncore.formats.numbers import read_numbers
+from bncore.formats.problems import shortened
+from bncore.formats.scanner import STRING, Scanner, Syntax, unquoted, words
+from bncore.network import Network
+from bncore.text import count
+
+_SYNTAX = Syntax("{}();|", "//")
+_NAME = re.compile(rf'({STRING}|[^{{}}();"\n]*+)', re.DOTALL)
+_TYPE = re.compile(rf'\s*\[\s*([^\]\s]*+)\s*\]\s*\{{((?:[^{{}}"]++|{STRING})*+)\}}', re.DOTALL)
+_KIND = re.compile(r"\w+")
+# Some programs leave out the semicolon of a property.
+_PROPERTY = re.compile(rf'property((?:[^;"\n{{}}]++|{STRING}|\{{[^;\n{{}}]*+\}})*+);?', re.DOTALL)
+_KEY_AND_VALUE = re.compile(r"\s*([^\s=]*)\s*=?(.*)", re.DOTALL)
+_LIST = rf'(?:[^(){{}};|"]++|{STRING})*+'
+HEADER = re.compile(rf"\(({_LIST})(?:\|({_LIST}))?\)", re.DOTALL)
+KEY = re.compile(rf'\(((?:[^(){{}};"]++|{STRING})*+)\)', re.DOTALL)
+NUMBERS = re.compile(r'([^;(){}"]*+);')
+
+
+def read(data: bytes, file: str) -> Network:
+    return _Reader(decode(data, file), file).network()
+
+
+def split_property(text: str) -> tuple[str, str]:
+    """The key and value of `key = value`, `key value` or `"key = value"`."""
+    found = _KEY_AND_VALUE.match(_plain(text))
+    return (found[1], _plain(found[2])) if found else ("", "")
+
+
+def _plain(text: str) -> str:
+    text = text.strip()
+    return unquoted(text) if re.fullmatch(STRING, text, re.DOTALL) else text
+
+
+def _names(text: str, expected: int | None) -> list[str]:
+    """Commas count as white space, unless only bare names with blanks make the count right."""
+    names = words(text)
+    if len(names) != expected and '"' not in text and text.count(",") + 1 == expected:
+        spaced = [" ".join(part.split()) for part in text.split(",")]
+        return spaced if all(spaced) else names
+    return names
+
+
+class _Reader:
+    def __init__(self, text: str, file: str) -> None:
+        self.importer = Importer(file, text)
+        self.scanner = Scanner(text, _SYNTAX, self.importer)
+        self.has_header = False
+
+    def network(self) -> Network:
+        scanner = self.scanner
+        while scanner.token:
+            scanner.report_progress()
+            line = scanner.line
+            if scanner.take("variable"):
+                self._variable(line)
+            elif scanner.take("probability"):
+                self._probability(line)
+            elif scanner.take("network"):
+                self._header(line)
+            elif not scanner.take(";"):
+                scanner.expected("'network', 'variable' or 'probability'")
+        return self.importer.build()
+
+    def _block_name(self) -> str:
+        name = _plain(self.scanner.match(_NAME, "a name")[0])
+        self.scanner.expect("{")
+        return name
+
+    def _header(self, line: int) -> None:
+        if self.has_header:
+            self.importer.fail("the file holds a second network", line)
+        self.has_header = True
+        self.importer.name = self._block_name()
+        while not self.scanner.take("}"):
+            self.importer.attribute(None, *self._property("'property' or '}'"))
+
+    def _property(self, wanted: str) -> tuple[str, str, int]:
+        line = self.scanner.line
+        if self.scanner.take(";"):
+            return "", "", line
+        return (*split_property(self.scanner.match(_PROPERTY, wanted)[1]), line)
+
+    def _variable(self, line: int) -> None:
+        draft = self.importer.add(Draft(self._block_name(), line))
+        while not self.scanner.take("}"):
+            if self.scanner.take("type"):
+                self._type(draft)
+            elif not self.scanner.take(";"):
+                self.importer.attribute(draft, *self._property("'type', 'property' or '}'"))
+        if draft.states is None and not self.importer.is_refused(draft.name):
+            draft.states = ()
+
+    def _type(self, draft: Draft) -> None:
+        scanner, line = self.scanner, self.scanner.line
+        kind = scanner.match(_KIND, "'discrete'")[0]
+        if kind != "discrete":
+            self.importer.refuse(draft.name, f"a {shortened(kind)} variable", line)
+            self.importer.check()
+        if draft.states is not None:
+            self.importer.problem(f"{shortened(draft.name)} has a second type", line)
+        size, listed = scanner.match(_TYPE, "'[ count ] { states }'").groups()
+        draft.states, draft.states_line = _names(listed, whole_number(size)), line
+        if len(draft.states) != whole_number(size):
+            found = f"lists {count(len(draft.states), 'state')}, but declares {shortened(size)}"
+            self.importer.problem(f"{shortened(draft.name)} {found}", line)
+
+    def _probability(self, line: int) -> None:
+        head, given = self.scanner.match(HEADER, "'( node | parents )'").groups()
+        family = [*self._nodes(head), *self._nodes(given or "")]
+        if not family or (given is not None and len(self._nodes(head)) != 1):
+            self.importer.fail("a table must be for exactly one node", line)
+        name, *parents = family
+        self.scanner.expect("{")
+        states = [self._states(member) for member in family]
+        table: Table | None = None
+        if self.scanner.token == "(":
+            table = plain_table(self.scanner, states[1:], len(states[0]))
+        table = table or self._entries(name, len(parents), line)
+        self.scanner.expect("}")
+        self.importer.define(name, parents, table, line)
+
+    def _nodes(self, text: str) -> list[str]:
+        """Bare names may hold blanks, where nodes were declared so."""
+        parts = [part.strip() for part in text.split(",")]
+        declared = '"' not in text and all(part in self.importer.drafts for part in parts)
+        return parts if declared and all(parts) else words(text)
+
+    def _states(self, name: str) -> Sequence[str]:
+        draft = self.importer.drafts.get(name)
+        return (draft.states or ()) if draft else ()
+
+    def _entries(self, name: str, width: int, line: int) -> Table | None:
+        """Labelled rows win over `table`, which wins over `default`."""
+        scanner = self.scanner
+        rows: list[Row] = []
+        fillers: dict[str, Row | Flat | None] = {}
+        while scanner.token != "}":
+            scanner.report_progress()
+            token, row_line = scanner.token, scanner.line
+            if token == "(":
+                rows.append(self._row(width))
+            elif token in ("table", "default"):
+                if scanner.advance() in fillers:
+                    self.importer.problem(f"{shortened(name)} has a second {token}", row_line)
+                fillers[token] = self._filler(token, name)
+            elif (found := self._property("a row, 'table', 'default' or '}'"))[0] == "function":
+                kind = f"a noisy node ('function {shortened(found[1])}') of unknown leak"
+                self.importer.refuse(name, kind, row_line)
+        if None in fillers.values():
+            return None
+        otherwise = fillers.get("table") or fillers.get("default")
+        if isinstance(otherwise, Flat) and not rows:
+            return otherwise
+        return Keyed(rows, line, otherwise)
+
+    def _row(self, width: int) -> Row:
+        line = self.scanner.line
+        listed = self.scanner.match(KEY, "the parents' states in parentheses")[1]
+        key = [
+            None if state == "*" and '"*"' not in listed else state
+            for state in _names(listed, width)
+        ]
+        return Row(key, words(self._numbers()), line)
+
+    def _filler(self, kind: str, name: str) -> Row | Flat | None:
+        line = self.scanner.line
+        if kind == "default":
+            return Row((), words(self._numbers()), line)
+        table = read_numbers(self._numbers(), line, name, self.importer)
+        return table and table._replace(child_slowest=True)
+
+    def _numbers(self) -> str:
+        return self.scanner.match(NUMBERS, "numbers that end in ';'")[1]
