@@ -38,3 +38,14 @@ def ladder(rungs):
             for side in "LR"
         }
     )
+
+
+def random_graph(seed, most_nodes, most_parents=3):
+    """Nodes N0, N1, ... in no useful order, with some separate pieces."""
+    rng = np.random.default_rng(seed)
+    size = rng.integers(1, most_nodes + 1)
+    parents = {
+        f"N{node}": [f"N{at}" for at in rng.permutation(node)[: rng.integers(most_parents + 1)]]
+        for node in range(size)
+    }
+    return from_parents({f"N{node}": parents[f"N{node}"] for node in rng.permutation(size)})

@@ -22,6 +22,11 @@ _MOST_AXES = 16
 _ROUNDING = 1e-9
 
 
+def agree(joint: Array | float, product: Array | float) -> bool:
+    """Judged cell by cell in proportion, so that a dependence between rare states counts."""
+    return bool(np.allclose(joint, product, rtol=_ROUNDING, atol=0))
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     """The two nodes' joint posterior, where the `given` nodes are in these states."""
@@ -39,8 +44,7 @@ class Case:
 
     @property
     def equal(self) -> bool:
-        """Judged cell by cell in proportion, so that a dependence between rare states counts."""
-        return bool(np.allclose(self.joint, self.product, rtol=_ROUNDING, atol=0))
+        return agree(self.joint, self.product)
 
 
 @dataclass(frozen=True)
