@@ -1,7 +1,18 @@
-"""Estimates by sampling, each with an interval that says how good it is."""
+"""Estimates by sampling, each with an interval that says how good it is; and simulated cases."""
 
 from bncore.sampling.result import Estimate
 from bncore.sampling.run import estimate, estimates
 from bncore.sampling.settings import SAMPLERS, Settings, fresh_seed
+from bncore.sampling.simulation import BLANK, simulate, simulate_csv
 
-__all__ = ["SAMPLERS", "Estimate", "Settings", "estimate", "estimates", "fresh_seed"]
+__all__ = [
+    "BLANK",
+    "SAMPLERS",
+    "Estimate",
+    "Settings",
+    "estimate",
+    "estimates",
+    "fresh_seed",
+    "simulate",
+    "simulate_csv",
+]

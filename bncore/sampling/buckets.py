@@ -1,7 +1,7 @@
 """Planning, from shapes alone, an elimination in which no new table passes a bound.
 
 Where a variable's tables would join into too large a one, they are split into several parts, and
-the variable is summed out of each (Dechter and Rish 2003, "Mini-buckets").
+the variable is summed out of each. This is mini-bucket elimination.
 """
 
 from __future__ import annotations
@@ -59,18 +59,24 @@ class _Neighbours:
                     self.cost[variable] -= self._bits[other]
 
 
-def plan(factors: Sequence[Sequence[int]], sizes: Mapping[int, int], bound: int) -> list[Bucket]:
-    """Take next the variable whose joined table would be smallest."""
+def plan(
+    factors: Sequence[Sequence[int]],
+    sizes: Mapping[int, int],
+    bound: int,
+    order: Sequence[int] | None = None,
+) -> list[Bucket]:
+    """Without an `order`, take next the variable whose joined table would be smallest."""
     scopes = [set(scope) for scope in factors]
     neighbours = _Neighbours(sizes)
     for number, scope in enumerate(scopes):
         neighbours.add(number, scope)
-    queue = [(cost, variable) for variable, cost in neighbours.cost.items()]
+    costs = neighbours.cost if order is None else {name: at for at, name in enumerate(order)}
+    queue = [(cost, variable) for variable, cost in costs.items()]
     heapq.heapify(queue)
     buckets = []
     while queue:
         cost, variable = heapq.heappop(queue)
-        if cost != neighbours.cost[variable] or not neighbours.tables[variable]:
+        if cost != costs[variable] or not neighbours.tables[variable]:
             continue
         checkpoint()
         parts = _split(sorted(neighbours.tables[variable]), scopes, sizes, bound)
@@ -81,7 +87,7 @@ def plan(factors: Sequence[Sequence[int]], sizes: Mapping[int, int], bound: int)
             for number in part.inputs:
                 neighbours.remove(number, scopes[number])
         for other in set().union(*(part.scope for part in parts)):
-            heapq.heappush(queue, (neighbours.cost[other], other))
+            heapq.heappush(queue, (costs[other], other))
     return buckets
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,25 +20,31 @@ Uniforms = NDArray[np.uint32]
 
 # Whole numbers below this stand in for uniforms, so a chance is off by 2.4e-10 at most.
 SCALE = 2**31
+_FINE_BITS = 15
+_LONG_BLOCK = 4096
 _MOST_COMPARED = 12
 _CHUNK = 1 << 18
 _ONLY_ROW = np.zeros(1, np.intp)
 
 
 def generator(seed: int, *stream: int) -> np.random.Generator:
-    return np.random.Generator(np.random.PCG64DXSM([seed, *stream]))
+    return np.random.Generator(np.random.SFC64([seed, *stream]))
+
+
+def restart(rng: np.random.Generator, words: NDArray[np.uint64]) -> None:
+    """Begin a stream from four random words, far more cheaply than a new generator would."""
+    rng.bit_generator.state = {
+        "bit_generator": "SFC64",
+        "state": {"state": words},
+        "has_uint32": 0,
+        "uinteger": 0,
+    }
 
 
 def uniforms(rng: np.random.Generator, count: int) -> Uniforms:
     halves = rng.bit_generator.random_raw((count + 1) // 2).view(np.uint32)[:count]
     halves >>= 1
     return halves
-
-
-def skip_uniforms(rng: np.random.Generator, count: int, times: int) -> None:
-    """Move on as that many calls of `uniforms` would."""
-    assert isinstance(rng.bit_generator, np.random.PCG64DXSM)
-    rng.bit_generator.advance((count + 1) // 2 * times)
 
 
 def state_type(size: int) -> type[np.integer[Any]]:
@@ -74,19 +82,55 @@ class TableDraw:
             self._edges[:, start : start + step] = totals * SCALE + 0.5
         self._edges[-1] = SCALE
 
-    def draw(self, states: States, chance: Uniforms) -> Indices:
-        rows = row_index(states, self._given, self._sizes)
+    def draw(self, states: States, count: int, rng: np.random.Generator) -> Indices:
+        rows = row_index(states, self._given, self._sizes).astype(np.intp, copy=False)
+        if count < _LONG_BLOCK or self._rough is None:
+            return self.states_at(rows, uniforms(rng, count))
+        edges, choices = self._rough
+        if not len(edges):
+            assert choices is not None
+            return choices.take(rows, mode="wrap") if self._given else choices.repeat(count)
+        # Random bits cost most. Sixteen nearly always decide, and the rest are drawn on a tie.
+        chance = rng.bit_generator.random_raw((count + 3) // 4).view(np.uint16)[:count]
+        near = edges.take(rows, axis=1, mode="wrap")
+        drawn = _count_true(chance > near)
+        if choices is not None:
+            drawn = choices.take(rows * (len(edges) + 1) + drawn, mode="wrap")
+        for tie in (chance == near).ravel().nonzero()[0].tolist():
+            at = tie % count
+            whole = chance.item(at) << _FINE_BITS | rng.bit_generator.random_raw() >> 49
+            drawn[at] = bisect_right(self._edges[:, rows[at % len(rows)]].tolist(), whole)
+        return drawn
+
+    def states_at(self, rows: Indices, chance: Uniforms) -> Indices:
+        """The state in whose stretch of its row each uniform falls."""
         if len(self._edges) > _MOST_COMPARED:
             return self._bisect(rows, chance)
-        passed = (chance >= self._edges[:-1].take(rows, axis=1, mode="clip")).view(np.uint8)
-        drawn: Indices = passed[0] if len(passed) == 1 else np.add.reduce(passed, dtype=np.uint8)
-        return drawn
+        return _count_true(chance >= self._edges[:-1].take(rows, axis=1, mode="wrap"))
+
+    @cached_property
+    def _rough(self) -> tuple[NDArray[np.uint16], Indices | None] | None:
+        """The edges' top 16 bits. If rows are mostly zeros, just those of the possible states,
+        with a list of those states. None where the table is too large or too wide for this.
+        """
+        edges, choices = self._edges, None
+        if edges.size > _CHUNK:
+            return None
+        possible = np.diff(edges, axis=0, prepend=np.uint32(0)) > 0
+        most = int(possible.sum(axis=0).max())
+        if most > _MOST_COMPARED:
+            return None
+        if most == 1 or most + 1 < len(edges) or len(edges) > _MOST_COMPARED:
+            order = np.argsort(~possible, axis=0, kind="stable")[:most]
+            edges = np.take_along_axis(np.where(possible, edges, SCALE), order, axis=0)
+            choices = order.T.ravel().astype(state_type(len(possible)))
+        return np.minimum(edges[:-1] >> _FINE_BITS, 0xFFFF).astype(np.uint16), choices
 
     def _bisect(self, rows: Indices, chance: Uniforms) -> Indices:
         size, width = self._edges.shape
         edges = self._edges.ravel()
         drawn = np.zeros(len(chance), state_type(size))
-        place = rows.astype(np.intp)
+        place = rows
         for bit in reversed(range((size - 1).bit_length())):
             # A look past the last state is clipped to the last edge, which nothing passes.
             passed = chance >= edges[((1 << bit) - 1) * width :].take(place, mode="clip")
@@ -95,6 +139,13 @@ class TableDraw:
             if bit:
                 place = place + passed * (width << bit)
         return drawn
+
+
+def _count_true(passed: NDArray[np.bool_]) -> Indices:
+    ones = passed.view(np.uint8)
+    if len(ones) == 2:
+        return np.add(*ones)
+    return ones[0] if len(ones) == 1 else np.add.reduce(ones, dtype=np.uint8)
 
 
 def exponentiate(logs: Array) -> tuple[Array, Array]:

@@ -27,7 +27,7 @@ class Factor(NamedTuple):
 class Factors:
     """The product of `factors` and `exp(constant)` is P(core, findings).
 
-    Variables are the nodes of the core, then helpers that stand for parts of large noisy nodes.
+    Variables, parents first, are the nodes of the core and helpers for parts of large noisy nodes.
     A variable's values count along its `domain`; one with a single value is in no scope.
     A `constant` of -inf proves the findings impossible.
     """
@@ -38,12 +38,6 @@ class Factors:
         self._merged: dict[tuple[int, ...], Array] = {}
         self.constant = 0.0
         self.domains: dict[int, Indices] = {}
-        for node in model.core:
-            size = model.network.sizes[node]
-            states = np.arange(size, dtype=state_type(size))
-            self.domains[node] = (
-                states[[model.observed[node]]] if node in model.observed else states
-            )
         for node in model.core:
             checkpoint()
             self._add_node(node)
@@ -68,6 +62,9 @@ class Factors:
     def _add_node(self, position: int) -> None:
         node = self._model.network.nodes[position]
         parents = self._model.network.parents[position]
+        states = np.arange(len(node.states), dtype=state_type(len(node.states)))
+        seen = self._model.observed.get(position)
+        self.domains[position] = states if seen is None else states[seen : seen + 1]
         if position in self._model.evidence.log_weights:
             self._add((position,), self._model.evidence.log_weights[position])
         if node.noisy is None:
@@ -79,6 +76,7 @@ class Factors:
                 self._add((parent,), log(effect[:, -1]))
         else:
             self._add_noisy(position, node.noisy, parents, node.row_count)
+            self.domains[position] = self.domains.pop(position)
 
     def _add_noisy(self, node: int, noisy: NoisyMax, parents: Sequence[int], rows: int) -> None:
         most_rows = rows if rows <= _WHOLE_NOISY_ROWS else _NOISY_GROUP_ROWS

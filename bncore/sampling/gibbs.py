@@ -26,7 +26,7 @@ class Gibbs(Sampler):
 
     def __init__(self, model: Model, rng: np.random.Generator) -> None:
         super().__init__(model, rng)
-        guided = Guided(model, rng)
+        guided = Guided.at_its_best(model, rng)
         self._factors = guided.factors
         if guided.proposal is None or guided.is_impossible:
             raise Declined("no chain found a world to start from that matches the findings")

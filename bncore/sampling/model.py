@@ -12,9 +12,9 @@ from bncore.evidence import Evidence
 from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 from bncore.sampling import tables
-from bncore.sampling.draws import States, skip_uniforms, state_type, uniforms
+from bncore.sampling.draws import States, generator, restart, state_type
 
-_WIDEST_BLOCK = 16_384
+_WIDEST_BLOCK = 32_768
 _BLOCK_BYTES = 32_000_000
 
 
@@ -24,13 +24,13 @@ class Block(NamedTuple):
     states: States
     log_weights: Array
 
-    def select(self, which: Indices | slice) -> Block:
-        states = {node: row[which] for node, row in self.states.items()}
+    def select(self, which: Indices) -> Block:
+        states = {node: row.take(which) for node, row in self.states.items()}
         return Block(states, self.log_weights[which])
 
     def survivors(self) -> Block:
-        alive = np.flatnonzero(self.log_weights > -np.inf)
-        return self if len(alive) == len(self.log_weights) else self.select(alive)
+        alive = self.log_weights > -np.inf
+        return self if alive.all() else self.select(np.flatnonzero(alive))
 
 
 class Model:
@@ -46,13 +46,16 @@ class Model:
         core = graph.reachable(network.parents, [*evidence.log_weights, *evidence.beliefs])
         needed = graph.reachable(network.parents, self.wanted)
         self.core = [node for node in network.order if node in core]
-        rest = (node for node in network.order if node not in core)
-        self._rest = [(slot, node) for slot, node in enumerate(rest) if node in needed]
+        self._rest = [node for node in network.order if node in needed and node not in core]
+        self._own_rng = generator(0)
         self.observed: dict[int, int] = {}
         for node, logs in evidence.log_weights.items():
             (allowed,) = (logs > -np.inf).nonzero()
             if len(allowed) == 1:
                 self.observed[node] = int(allowed[0])
+        # Once glibc has seen so large a piece freed, it stops handing memory back to the system
+        # after each block. Faulting it in again took a fifth of the time.
+        np.empty(min(_BLOCK_BYTES, memory // 2), np.uint8)
         self._tables: dict[int, tables.PlainTable | tables.NoisyTable] = {}
 
     @property
@@ -74,12 +77,10 @@ class Model:
     def complete(self, states: States, count: int, rng: np.random.Generator) -> None:
         """Draw the wanted nodes outside the core.
 
-        Each has its own stretch of `rng`, so its samples do not depend on what else is wanted.
+        Each has a stream of its own, so its samples do not depend on what else is wanted.
         """
-        next_slot = 0
-        for slot, node in self._rest:
+        seeds = rng.bit_generator.random_raw((len(self.network), 4))
+        for node in self._rest:
             checkpoint()
-            if slot > next_slot:
-                skip_uniforms(rng, count, slot - next_slot)
-            states[node] = self.table(node).draw(states, uniforms(rng, count))
-            next_slot = slot + 1
+            restart(self._own_rng, seeds[node])
+            states[node] = self.table(node).draw(states, count, self._own_rng)

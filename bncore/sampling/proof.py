@@ -25,7 +25,7 @@ def refuse_if_impossible(model: Model) -> None:
         return Factors(model_of(findings)).constant == -np.inf
 
     def by_elimination(findings: Sequence[Finding]) -> bool:
-        return Guided(model_of(findings), generator(0)).is_impossible
+        return Guided.at_its_best(model_of(findings), generator(0)).is_impossible
 
     findings = list(model.evidence.findings)
     if by_pruning(findings):

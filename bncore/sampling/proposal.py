@@ -22,7 +22,6 @@ from bncore.sampling.draws import (
     exponentiate,
     log,
     row_index,
-    uniforms,
 )
 from bncore.sampling.factors import Factor, Factors
 from bncore.sampling.model import Block
@@ -179,11 +178,11 @@ class Proposal:
         for variable, step in self._steps:
             checkpoint()
             if isinstance(step, TableDraw):
-                values[variable] = step.draw(values, uniforms(rng, count))
+                values[variable] = step.draw(values, count, rng)
                 continue
             logs = np.zeros((len(step[0].logs), count))
             for given, sizes, table in step:
-                logs += table.take(row_index(values, given, sizes), axis=1, mode="clip")
+                logs += table.take(row_index(values, given, sizes), axis=1, mode="wrap")
             values[variable], gain = draw_from_logs(logs, rng)
             log_weights += gain
         for variable, tilt in self._tilts.items():

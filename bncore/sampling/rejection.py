@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from bncore.progress import checkpoint
-from bncore.sampling.draws import States, uniforms
+from bncore.sampling.draws import States
 from bncore.sampling.model import Block
 from bncore.sampling.sampler import Sampler
 
@@ -16,7 +16,7 @@ class Rejection(Sampler):
         kept = np.ones(count, bool)
         for node in self.model.core:
             checkpoint()
-            states[node] = self.model.table(node).draw(states, uniforms(self.rng, count))
+            states[node] = self.model.table(node).draw(states, count, self.rng)
             if node in self.model.evidence.log_weights:
                 # An uncertain report is drawn too, with its chance under the state.
                 chances = np.exp(self.model.evidence.log_weights[node])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from bncore.evidence import Evidence, Findings
 from bncore.network import Network
@@ -49,7 +50,8 @@ def estimates(
     wanted = None if names is None else [network.index[name] for name in names]
     model = Model(Evidence.of(network, findings), wanted, settings.memory)
     kind = _SAMPLERS[settings.method]
-    summary = Summary(model, names, settings.method, settings.seed, kind.chains)
+    new_summary = partial(Summary, model, names, settings.method, settings.seed, kind.chains)
+    summary = new_summary()
     try:
         sampler = kind(model, generator(settings.seed, 0))
     except Declined as declined:
@@ -58,7 +60,11 @@ def estimates(
         return
     rest = generator(settings.seed, 1)
     spent, unproven = 0.0, True
-    for count in _block_sizes(model, kind.chains, settings.samples):
+    for number, count in enumerate(_block_sizes(model, kind.chains, settings.samples)):
+        if number == 1 and sampler.improve():
+            # The first samples could hold a weight that outweighs all the better ones to come.
+            again, summary = summary.samples, new_summary()
+            summary.add(sampler.draw(again), rest)
         summary.add(sampler.draw(count), rest)
         result = summary.estimate(sampler)
         spent += time.perf_counter() - started

@@ -27,6 +27,10 @@ class Sampler(ABC):
     def draw(self, count: int) -> Block:
         """The next samples of the model's core."""
 
+    def improve(self) -> bool:
+        """Take time to prepare better, now that a first estimate is out; say whether it helped."""
+        return False
+
     def worth(self, weights: Weights) -> float:
         """How many draws from the posterior these weighted samples can stand in for."""
         return weights.effective

@@ -35,12 +35,17 @@ class Summary:
         self._known = _known(model)
         # The core is counted even when not asked for: a chain's worst node bears on them all.
         counted = {*model.wanted, *model.core} if chains > 1 else set(model.wanted)
-        self._tally = Tally(model.network, sorted(counted), chains)
         sizes = model.network.sizes
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
+        counted &= set(self._owners[np.isnan(self._known)].tolist())
+        self._tally = Tally(model.network, sorted(counted), chains)
         self._wanted = np.isin(self._owners, model.wanted)
         self._in_core = np.isin(self._owners, model.core)
         self._even = 1 / np.repeat(sizes, sizes)
+
+    @property
+    def samples(self) -> int:
+        return self._weights.count
 
     def add(self, block: Block, rng: np.random.Generator) -> None:
         """Finish these samples of the core with `rng`, and count them."""
@@ -51,7 +56,7 @@ class Summary:
         if self._holder:
             log_weights = self._holder.reweigh(block)
         self._model.complete(states, len(log_weights), rng)
-        self._tally.add(states, log_weights, np.arange(len(log_weights)) % self._chains)
+        self._tally.add(states, log_weights)
 
     def declined(self, reason: str) -> Estimate:
         result = self._result(None, 0.0, intervals.log10_mean(self._weights, 0), reason)

@@ -51,7 +51,7 @@ class _Step:
 
     def run(self, values: Indices, logs: Array, rng: np.random.Generator) -> None:
         base = np.add.reduce(values.take(self._others, axis=0) * self._strides)
-        terms = logs.take(self._places + base, mode="clip")
+        terms = logs.take(self._places + base, mode="wrap")
         scores = np.add.reduceat(terms, self._starts, axis=1) + self._padding
         chosen, _ = draw_from_logs(scores, rng)
         values[self._rows] = self._moves.take(self._move_rows + chosen.take(self._owners, axis=0))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bncore.node import Array, Indices, Node, NoisyMax
-from bncore.sampling.draws import SCALE, States, TableDraw, Uniforms, log, row_index, state_type
+from bncore.sampling.draws import SCALE, States, TableDraw, log, row_index, state_type, uniforms
 
 _GROUP_ROWS = 255
 
@@ -66,14 +66,14 @@ class PlainTable:
         table = self._table
         return TableDraw(self._parents, table.transpose(-1, *range(table.ndim - 1)))
 
-    def draw(self, states: States, chance: Uniforms) -> Indices:
-        return self._draw.draw(states, chance)
+    def draw(self, states: States, count: int, rng: np.random.Generator) -> Indices:
+        return self._draw.draw(states, count, rng)
 
     def log_chance(self, states: States, state: int) -> Array:
         if state not in self._logs:
             self._logs[state] = log(self._table[..., state].ravel())
         rows = row_index(states, self._parents, self._table.shape[:-1])
-        return self._logs[state].take(rows, mode="clip")
+        return self._logs[state].take(rows, mode="wrap")
 
     def highest_chance(self, state: int) -> float:
         return float(self._table[..., state].max())
@@ -87,14 +87,14 @@ class NoisyTable:
         total = np.zeros((1, 1))
         for parents, hazards in self._groups:
             rows = row_index(states, parents, hazards.shape[1:])
-            total = total + hazards.reshape(len(hazards), -1).take(rows, axis=1, mode="clip")
+            total = total + hazards.reshape(len(hazards), -1).take(rows, axis=1, mode="wrap")
         return total
 
-    def draw(self, states: States, chance: Uniforms) -> Indices:
+    def draw(self, states: States, count: int, rng: np.random.Generator) -> Indices:
         hazards = self._hazards(states)
         for level in range(1, len(hazards)):
             hazards[level] += hazards[level - 1]
-        milder = chance < np.exp(-hazards) * SCALE
+        milder = uniforms(rng, count) < np.exp(-hazards) * SCALE
         drawn: Indices = np.add.reduce(milder, dtype=state_type(len(hazards) + 1))
         return drawn
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bncore.network import Network
-from bncore.node import Array, Indices
+from bncore.node import Array
 from bncore.progress import checkpoint
 from bncore.sampling.draws import States, row_index
 
-_JOINT_STATES = 255
+Pairs = NDArray[np.complex128]
+
+_JOINT_STATES = 1024
 
 
 class Weights:
@@ -64,11 +67,12 @@ class Tally:
         self.sums = np.zeros((chains, network.offsets[-1]))
         self.squares = np.zeros(network.offsets[-1])
         self.chain_totals = np.zeros(chains)
+        most = _JOINT_STATES if chains == 1 else _JOINT_STATES // 16
         self._packs: list[tuple[list[int], tuple[int, ...]]] = []
         for node in sorted(nodes, key=network.sizes.__getitem__):
             size = network.sizes[node]
             members, shape = self._packs[-1] if self._packs else ([], ())
-            if 0 < len(shape) < 8 and math.prod(shape) * size <= _JOINT_STATES:
+            if shape and math.prod(shape) * size <= most:
                 self._packs[-1] = [*members, node], (*shape, size)
             else:
                 self._packs.append(([node], (size,)))
@@ -76,37 +80,43 @@ class Tally:
         spans = (range(offsets[n], offsets[n + 1]) for members, _ in self._packs for n in members)
         self._places = np.array([place for span in spans for place in span], np.intp)
 
-    def add(self, states: States, log_weights: Array, chain_of: Indices) -> None:
+    def add(self, states: States, log_weights: Array) -> None:
+        """Sample i counts for chain `i % chains`."""
         weights, shrink = self.weights.add(log_weights)
+        # A weight and its square travel as one complex number, so one pass totals both.
+        both = np.empty(len(weights), complex)
+        both.real = weights
+        np.square(weights, out=both.imag)
         chains = len(self.sums)
-        self.chain_totals = self.chain_totals * shrink + np.bincount(chain_of, weights, chains)
-        even = bool(weights.min() == weights.max())
-        squared = np.square(weights)
-        sums, squares = [np.zeros((chains, 0))], [np.zeros((1, 0))]
+        chain_of = np.arange(len(weights)) % chains if chains > 1 else None
+        added = [np.zeros((chains, 0), complex)]
         for members, shape in self._packs:
             checkpoint()
-            joint = row_index(states, members, shape).astype(np.intp)
-            width = math.prod(shape)
-            lanes = joint + chain_of * width if chains > 1 else joint
-            sums.append(_count(lanes, None if even else weights, chains, shape))
-            if not even:
-                squares.append(_count(joint, squared, 1, shape))
-        added = np.concatenate(sums, axis=1)
+            joint, width = row_index(states, members, shape), math.prod(shape)
+            totals = np.zeros(chains * width, complex)
+            np.add.at(totals, joint if chain_of is None else chain_of * width + joint, both)
+            added.append(_by_member(totals.reshape(chains, width), shape))
+        totals = np.concatenate(added, axis=1)
         self.sums *= shrink
+        self.sums[:, self._places] += totals.real
         self.squares *= shrink**2
-        self.sums[:, self._places] += added * weights[0] if even else added
-        self.squares[self._places] += (
-            added.sum(axis=0) * squared[0] if even else np.concatenate(squares, axis=1)[0]
-        )
+        self.squares[self._places] += totals.imag.sum(axis=0)
+        if chain_of is not None:
+            self.chain_totals = self.chain_totals * shrink + np.bincount(chain_of, weights, chains)
 
 
-def _count(joint: Indices, weights: Array | None, chains: int, shape: tuple[int, ...]) -> Array:
-    totals = np.bincount(joint, weights, chains * math.prod(shape)).reshape(chains, -1)
-    return totals @ _membership(shape) if len(shape) > 1 else totals.astype(float)
+def _by_member(totals: Pairs, shape: tuple[int, ...]) -> Pairs:
+    """From totals for each joint state to totals for each state of each member."""
+    if len(shape) == 1:
+        return totals
+    pairs = totals.view(float).reshape(len(totals), -1, 2)
+    by_state: Array = _membership(shape) @ pairs
+    return by_state.view(complex)[..., 0]
 
 
-@cache
+@lru_cache(maxsize=256)
 def _membership(shape: tuple[int, ...]) -> Array:
-    """A row for each joint state, with a 1 at each member's own state."""
+    """A row for each state of each member, with a 1 at each joint state that includes it."""
     states = np.indices(shape).reshape(len(shape), -1)
-    return np.hstack([np.eye(size)[own] for size, own in zip(shape, states, strict=True)])
+    rows = [np.arange(size)[:, None] == own for size, own in zip(shape, states, strict=True)]
+    return np.vstack(rows).astype(float)

@@ -9,7 +9,7 @@ import numpy as np
 
 from bncore.node import Array
 from bncore.progress import checkpoint
-from bncore.sampling.draws import States, generator, log, uniforms
+from bncore.sampling.draws import States, generator, log
 from bncore.sampling.guided import Guided
 from bncore.sampling.model import Block
 from bncore.sampling.sampler import Sampler
@@ -27,7 +27,7 @@ class Weighting(Sampler):
             if node in self.model.observed:
                 states[node] = self.model.constant(node, self.model.observed[node], count)
             else:
-                states[node] = self.model.table(node).draw(states, uniforms(self.rng, count))
+                states[node] = self.model.table(node).draw(states, count, self.rng)
         return Block(states, self._weigh(states, count))
 
     def worth(self, weights: Weights) -> float:
@@ -66,6 +66,6 @@ class Weighting(Sampler):
     def _audit(self) -> tuple[Array, Array]:
         """Each posterior sample's share of them all, and the log weight that it would get here."""
         count = min(_AUDIT_SAMPLES, self.model.widest_block)
-        states, log_weights = Guided(self.model, generator(0)).draw(count).survivors()
+        states, log_weights = Guided.at_its_best(self.model, generator(0)).draw(count).survivors()
         shares = np.exp(log_weights - log_weights.max(initial=-np.inf))
         return shares / shares.sum(), self._weigh(states, len(shares))

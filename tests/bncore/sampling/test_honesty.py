@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from benchmarks import generated
+from bncore import enumeration
+from bncore.sampling import SAMPLERS, Settings, estimate
+from bncore.sampling.intervals import wilson
+from tests.bncore.sampling.cases import BURGLARY, CALLS, holds, network_of
+
+RARE_CAUSE = network_of(("Cause", [], 1e-7), ("Sign", ["Cause"], [0.9, 1e-9]))
+
+
+@pytest.mark.parametrize("method", SAMPLERS)
+@pytest.mark.parametrize("findings", ["G3_3=yes, G1_2=no", "belief(G2_2=0.9:0.1), G3_0=yes"])
+def test_intervals_hold_the_exact_value_and_are_not_much_wider_than_that_takes(method, findings):
+    network = generated.grid(4)
+    exact = enumeration.posteriors(network, findings)
+    results = [estimate(network, findings, Settings(method, seed, 3000)) for seed in range(20)]
+    assert not any(result.trouble for result in results)
+    is_open = results[0].low < results[0].high
+    assert np.mean([holds(result, exact)[is_open] for result in results]) > 0.9
+    assert np.mean([holds(result, exact, widened=0.4)[is_open] for result in results]) < 0.8
+
+
+def test_wilson_intervals_with_the_correction_for_continuity():
+    _, low, high = wilson(np.array([81 / 263, 0 / 20, 1 / 29]), np.array([263, 20, 29]))
+    assert low == pytest.approx([0.2535, 0, 0.0018], abs=1e-4)
+    assert high == pytest.approx([0.3682, 0.2005, 0.1963], abs=1e-4)
+
+
+@pytest.mark.parametrize("method", SAMPLERS)
+def test_a_state_never_drawn_keeps_a_width(method):
+    result = estimate(RARE_CAUSE, None, Settings(method, 1, 1000))
+    assert result["Cause"] == {"yes": 0, "no": 1}
+    assert result.intervals["Cause"]["yes"] == (0, pytest.approx(0.0048, abs=1e-3))
+    assert result.intervals["Cause"]["no"] == (pytest.approx(0.9952, abs=1e-3), 1)
+
+
+def test_only_what_the_findings_settle_has_no_width():
+    result = estimate(BURGLARY, "John=yes, do(Earthquake=no)", Settings(seed=1, samples=100))
+    assert result.intervals["John"] == {"yes": (1, 1), "no": (0, 0)}
+    assert result.intervals["Earthquake"] == {"yes": (0, 0), "no": (1, 1)}
+
+
+def test_no_match_is_trouble_and_never_impossible():
+    result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings("rejection", 1, 5000))
+    assert result.trouble == "no sample matched the findings, of 5,000 drawn"
+    assert result.intervals["Cause"]["yes"] == (0, 1)
+    assert np.isfinite([*result.flat, result.log10_evidence]).all()
+
+
+def test_weighting_notices_the_heavy_weights_that_it_never_drew():
+    # Every sample drawn weighs the same, and all of them are on the wrong side.
+    result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings("weighting", 1, 50_000))
+    assert result.trouble == "the weights collapsed: 50,000 samples are worth only about 1"
+
+
+@pytest.mark.parametrize("method", ["sampled", "gibbs"])
+def test_very_unlikely_evidence(method):
+    result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings(method, 1))
+    assert result["Cause"]["yes"] == pytest.approx(0.989, abs=0.005)
+
+
+def test_chains_that_never_cross_disagree():
+    sticky = network_of(("A", [], 0.5), ("B", ["A"], [1 - 1e-7, 1e-7]), ("C", ["B"], [0.6, 0.5]))
+    result = estimate(sticky, {"C": "yes"}, Settings("gibbs", 1, 10_000))
+    assert result.trouble.startswith("the 64 chains disagree about ")
+
+
+def test_acceptance_and_effective_samples_in_the_textbook_case():
+    rejection = estimate(BURGLARY, CALLS, Settings("rejection", 1, 400_000))
+    assert rejection.acceptance == pytest.approx(0.0020841, rel=0.12)
+    assert rejection.effective_samples == pytest.approx(rejection.accepted)
+    weighting = estimate(BURGLARY, CALLS, Settings("weighting", 1, 400_000))
+    assert weighting.effective_samples == pytest.approx(400_000 * 0.0020841**2 / 0.000999, rel=0.15)
