@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,10 @@ from bncore.text import QUOTED, format_number, parse_number, quote, split_outsid
 
 _WRAPPED = re.compile(r"(do|likelihood|belief)\s*\((.*)\)", re.IGNORECASE | re.DOTALL)
 _COMPARISON = re.compile(rf"\s*({QUOTED}\s*|[^=]+?)(!=|≠|=)(.*)", re.DOTALL)
+
+
+class BeliefsCannotHold(Error):
+    """No weights give all the beliefs their posteriors at once."""
 
 
 class Kind(StrEnum):
@@ -130,6 +134,17 @@ def still_applying(network: Network, findings: Iterable[Finding]) -> tuple[Findi
     return tuple(kept)
 
 
+@lru_cache(maxsize=1024)
+def log_indicator(size: int, state: int, observed: bool) -> Array:
+    """Log weights that allow only this state, or all but it.
+
+    Equal findings share one array, so an engine can tell at a glance that they have not changed.
+    """
+    logs = np.where((np.arange(size) == state) == observed, 0.0, -np.inf)
+    logs.flags.writeable = False
+    return logs
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """Resolved findings as numbers, keyed by the node's position."""
@@ -176,8 +191,7 @@ class Evidence:
                     own = np.log(finding.weights) - math.log(max(1, *finding.weights))
             else:
                 observed = finding.kind is Kind.OBSERVED
-                own = np.full(len(states), -np.inf if observed else 0.0)
-                own[states.index(finding.state)] = 0.0 if observed else -np.inf
+                own = log_indicator(len(states), states.index(finding.state), observed)
             logs[position] = logs[position] + own if position in logs else own
         return logs
 

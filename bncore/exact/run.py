@@ -1,0 +1,192 @@
+"""The executor: forward for a plan's value, and in reverse for its slope in each leaf."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from bncore.exact.algebra import LOG, MAX, PLAIN, Algebra, Step
+from bncore.exact.layout import Axes
+from bncore.exact.plan import Plan
+from bncore.node import Array
+from bncore.progress import checkpoint
+
+# No product of two numbers above this can underflow.
+_SMALLEST_SAFE = 1e-150
+_SCAN_BLOCK = 2**16
+
+
+class Run:
+    """Memory for a plan, and each join as steps on fixed views of it.
+
+    A pass that is cancelled leaves its joins marked as stale, so the next one is still right.
+    Under `MAX`, the joins outside `maximised` (if it is given) add up instead.
+    """
+
+    def __init__(
+        self, plan: Plan, algebra: Algebra, bundled: bool = True, maximised: set[int] | None = None
+    ) -> None:
+        self.plan = plan
+        self.algebra = algebra
+        self.values = np.zeros(plan.value_count)
+        self.slopes = np.zeros(plan.slope_count if algebra is not MAX else 0)
+        self._scratch = np.empty(plan.scratch_count)
+        self._maximised = maximised
+        bundled = bundled and maximised is None
+        self._bundles = plan.bundles if bundled else []
+        self._ranks = {at: rank for rank, at in enumerate(plan.large if bundled else plan.joins)}
+        self._forward_steps: dict[int, list[Step]] = {}
+        self._reverse_steps: dict[int, list[Step]] = {}
+        self._stale: set[int] = set()
+        self.stale_all()
+
+    def leaf(self, memory: Array, leaf: int) -> Array:
+        """A view of the leaf's values or slopes, with axes as in its scope, and then any cases."""
+        plan = self.plan
+        sizes = plan.structure.sizes
+        strides, stride = {}, 1
+        for variable in reversed(plan.axes[leaf]):
+            size = sizes[variable] if variable < len(sizes) else plan.cases
+            strides[variable] = (size, stride)
+            stride *= size
+        axes = [strides.pop(variable) for variable in plan.structure.scopes[leaf]]
+        axes += strides.values()
+        shape, steps = zip(*axes, strict=True) if axes else ((), ())
+        return _view(memory, plan.starts[leaf], shape, steps)
+
+    @property
+    def result(self) -> Array:
+        start = self.plan.starts[self.plan.root]
+        return self.values[start : start + self.plan.entries[self.plan.root]]
+
+    def stale_all(self) -> None:
+        self._stale.update(self._ranks)
+        self._bundles_stale = True
+
+    def stale_above(self, leaf: int) -> None:
+        """Note that this leaf's values have changed."""
+        parent, stale, ranks = self.plan.parent, self._stale, self._ranks
+        at = parent.get(leaf)
+        if at not in ranks:
+            self._bundles_stale = True
+            if not ranks:
+                return
+        while at is not None and at not in stale:
+            if at in ranks:
+                stale.add(at)
+            at = parent.get(at)
+
+    @np.errstate(all="ignore")
+    def forward(self) -> None:
+        if self._bundles_stale:
+            values, add_at, times = self.values, self.algebra.plus.at, self.algebra.times
+            if self._bundles:
+                values[self.plan.small_start : self.plan.small_end] = self.algebra.zero
+            for left, right, result in self._bundles:
+                checkpoint()
+                add_at(values, result, times(values[left], values[right]))
+            self._bundles_stale = False
+        for at in sorted(self._stale, key=self._ranks.__getitem__):
+            checkpoint()
+            for step in self._forward_steps.get(at) or self._prepare_forward(at):
+                step()
+            self._stale.remove(at)
+
+    def may_have_underflowed(self) -> bool:
+        assert self.algebra is PLAIN
+        for start in range(0, len(self.values), _SCAN_BLOCK):
+            block = self.values[start : start + _SCAN_BLOCK]
+            if np.count_nonzero(block < _SMALLEST_SAFE) > np.count_nonzero(block == 0):
+                return True
+        return False
+
+    def route(self, leaves: Iterable[int]) -> tuple[list[Step], bool]:
+        """The steps down to these leaves' slopes, and whether the bundles have to follow."""
+        plan, ranks = self.plan, self._ranks
+        needed: dict[int, list[int]] = {}
+        for tensor in leaves:
+            while (at := plan.parent.get(tensor)) is not None:
+                operands = needed.setdefault(at, [])
+                operands.append(tensor)
+                if len(operands) > 1:
+                    break
+                tensor = at
+        steps = []
+        for at in sorted(needed.keys() & ranks.keys(), key=ranks.__getitem__, reverse=True):
+            checkpoint()
+            *unshuffle, to_left, to_right = self._reverse_steps.get(at) or self._prepare_reverse(at)
+            steps += unshuffle
+            steps += [to_left if own == plan.joins[at].left else to_right for own in needed[at]]
+        return steps, not needed.keys() <= ranks.keys()
+
+    @np.errstate(all="ignore")
+    def reverse(self, route: tuple[list[Step], bool], seed: float | Array) -> None:
+        """Work out slopes along a route, starting from `seed` as the slope of the result."""
+        plan, values, slopes = self.plan, self.values, self.slopes
+        steps, through_bundles = route
+        if through_bundles:
+            slopes[: plan.small_end] = self.algebra.zero
+        start = plan.slope_starts[plan.root]
+        slopes[start : start + plan.entries[plan.root]] = seed
+        for step in steps:
+            checkpoint()
+            step()
+        if through_bundles:
+            add_at, times = self.algebra.plus.at, self.algebra.times
+            for left, right, result in reversed(self._bundles):
+                checkpoint()
+                above = slopes[result]
+                add_at(slopes, left, times(above, values[right]))
+                add_at(slopes, right, times(above, values[left]))
+
+    def _operands(self, at: int, memory: Array, starts: list[int]) -> tuple[Array, Array, Array]:
+        left, right, layout = self.plan.joins[at]
+        stack, rows, summed, columns = layout[:4]
+        holder, start = (self._scratch, 0) if layout.shuffle else (memory, starts[at])
+        return (
+            _view(memory, starts[left], (stack, rows, summed), layout.left),
+            _view(memory, starts[right], (stack, summed, columns), layout.right),
+            _view(holder, start, (stack, rows, columns), layout.product),
+        )
+
+    def _shuffle(self, at: int, memory: Array, start: int, back: bool) -> list[Step]:
+        """The step, if one is needed, between the product's order and the stored order."""
+        runs = self.plan.joins[at].layout.shuffle
+        if not runs:
+            return []
+        shape, strides = zip(*runs, strict=True)
+        produced = _view(self._scratch, 0, shape, strides)
+        stored = memory[start : start + produced.size].reshape(shape)
+        if strides[-1] == 1:
+            # Numpy copies one long item much faster than a short row of numbers.
+            item = np.dtype((np.void, 8 * shape[-1]))
+            produced, stored = produced.view(item), stored.view(item)
+        return [partial(np.copyto, *((produced, stored) if back else (stored, produced)))]
+
+    def _prepare_forward(self, at: int) -> list[Step]:
+        plan = self.plan
+        algebra = self.algebra if self._maximised is None or at in self._maximised else LOG
+        operands = self._operands(at, self.values, plan.starts)
+        product = algebra.contract(*operands, plan.joins[at].layout.stack_fastest)
+        steps = [product, *self._shuffle(at, self.values, plan.starts[at], back=False)]
+        self._forward_steps[at] = steps
+        return steps
+
+    def _prepare_reverse(self, at: int) -> list[Step]:
+        plan, contract = self.plan, self.algebra.contract
+        left, right, _ = self._operands(at, self.values, plan.starts)
+        left_slopes, right_slopes, above = self._operands(at, self.slopes, plan.slope_starts)
+        stack_fastest = plan.joins[at].layout.stack_fastest
+        steps = [
+            *self._shuffle(at, self.slopes, plan.slope_starts[at], back=True),
+            contract(above, right.mT, left_slopes, stack_fastest),
+            contract(left.mT, above, right_slopes, stack_fastest),
+        ]
+        self._reverse_steps[at] = steps
+        return steps
+
+
+def _view(memory: Array, start: int, shape: Axes, strides: Axes) -> Array:
+    return np.ndarray(shape, np.float64, memory, 8 * start, [8 * stride for stride in strides])

@@ -1,0 +1,122 @@
+"""The search for a cheap tree. Effort is counted, never timed, so that plans repeat."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from random import Random
+
+from bncore.exact.annealing import anneal
+from bncore.exact.ordering import Elimination, FillElimination, sweep_ranks
+from bncore.exact.tree import Structure, Tree
+
+# Past this many entries by the crudest orders, no better one can help.
+_HOPELESS = 2.0**64
+# A better order can save this factor at most, so further over budget the search gives up.
+_WITHIN_REACH = 300
+_ORDER_STEP_TIME = 1000
+_MOVE_TIME = 800
+_MOST_SEARCH_TIME = 1.6e9
+
+Score = Callable[[int], float]
+
+
+def find_tree(structure: Structure, budget: int, passes: float) -> Tree | float:
+    """A tree, or only the rough number of its entries if that is far past the budget.
+
+    The search takes about as long as that many `passes` over the best tree so far.
+    """
+    search = _Search(structure, passes)
+    best = search.best_order(budget / 8 * _WITHIN_REACH)
+    if best.entries > budget / 8 * _WITHIN_REACH:
+        return best.entries
+    tree = search.tree(best)
+    time = tree.time()
+    if len(best.order) > 30 and search.depth_matters(best, time):
+        shallow = search.shallow(limit=best.entries + time)
+        if shallow is not None and (other := search.tree(shallow)).time() < time:
+            tree, time = other, other.time()
+    moves = int(search.allowance(time - 20 * 1000 * math.sqrt(len(tree.pairs))) / _MOVE_TIME)
+    if moves > 200:
+        before = dict(tree.pairs), tree.scopes[:], tree.entries[:]
+        anneal(tree, moves, search.random)
+        if tree.time() > time:
+            tree.pairs, tree.scopes, tree.entries = before
+    tree.attach_weights()
+    return tree
+
+
+class _Search:
+    def __init__(self, structure: Structure, passes: float) -> None:
+        self.structure = structure
+        self.passes = passes
+        self.random = Random(0)
+        self.scopes = (*structure.scopes[structure.weighed :], structure.kept)
+        free = {variable for scope in self.scopes for variable in scope} - set(structure.kept)
+        self.stages = [sorted(free - structure.last), sorted(free & structure.last)]
+
+    def allowance(self, pass_time: float) -> float:
+        """Nanoseconds to spend on one of the two halves of the search."""
+        return min(self.passes * pass_time, _MOST_SEARCH_TIME) / 2
+
+    def tree(self, graph: Elimination) -> Tree:
+        early = len(self.stages[0])
+        return Tree(self.structure, graph.order[:early], graph.order[early:])
+
+    def finish(self, graph: Elimination, score: Score, limit: float) -> bool:
+        gone = set(graph.order)
+        stages = ([at for at in stage if at not in gone] for stage in self.stages)
+        return all(graph.run(stage, score, limit) for stage in stages)
+
+    def best_order(self, reach: float) -> Elimination:
+        best = Elimination(self.scopes, self.structure.sizes)
+        finished = self.finish(best, best.bits.__getitem__, _HOPELESS)
+        if self.allowance(best.entries) < best.effort * _ORDER_STEP_TIME / 2:
+            return best
+        sweep = Elimination(self.scopes, self.structure.sizes)
+        ranks = sweep_ranks(sweep.neighbours)
+        if self.finish(sweep, ranks.__getitem__, min(best.entries, _HOPELESS)):
+            best = sweep
+        elif not finished:
+            return best
+        spent = 0
+        for attempt, (graph, score) in enumerate(self._by_fill()):
+            if self.finish(graph, score, best.entries):
+                best = graph
+            spent += (graph.effort + 1) * _ORDER_STEP_TIME
+            if attempt and (best.entries > reach or spent > self.allowance(best.entries)):
+                break
+        return best
+
+    def _by_fill(self) -> Iterator[tuple[Elimination, Score]]:
+        """Weighted and plain min-fill by turns, first as they are and then with noise."""
+        sizes = self.structure.sizes
+        weightings = [sizes, (1,) * len(sizes)][: 1 + (len(set(sizes) - {1}) > 1)]
+        starts = []
+        for weights in weightings:
+            starts.append(self._without_easy_variables(weights))
+            yield _scored(starts[-1].branch(), [1.0] * len(sizes))
+        while True:
+            for start in starts:
+                spread = self.random.choice((0.3, 1.0, 2.0))
+                yield _scored(start.branch(), [1 + spread * self.random.random() for _ in sizes])
+
+    def _without_easy_variables(self, weights: tuple[int, ...]) -> FillElimination:
+        """A variable that adds no edge can always go first, so all attempts share that start."""
+        graph = FillElimination(self.scopes, self.structure.sizes, weights)
+        graph.run(self.stages[0], lambda at: math.inf if graph.fill[at] else graph.bits[at])
+        return graph
+
+    def depth_matters(self, graph: Elimination, time: float) -> bool:
+        return time < 12_000 * len(graph.order) and max(graph.depth) * 40_000 > time
+
+    def shallow(self, limit: float) -> Elimination | None:
+        """An order that takes somewhat larger cliques for the sake of fewer levels."""
+        graph = Elimination(self.scopes, self.structure.sizes)
+        found = self.finish(graph, lambda at: graph.bits[at] + graph.depth[at] / 2, limit)
+        return graph if found else None
+
+
+def _scored(graph: FillElimination, noise: list[float]) -> tuple[Elimination, Score]:
+    fill, bits = graph.fill, graph.bits
+    return graph, lambda at: (fill[at] + bits[at] / 64) * noise[at]
