@@ -1,5 +1,6 @@
 """Estimates by sampling, each with an interval that says how good it is; and simulated cases."""
 
+from bncore.sampling.convergence import Trace, race
 from bncore.sampling.result import Estimate
 from bncore.sampling.run import estimate, estimates
 from bncore.sampling.settings import SAMPLERS, Settings, fresh_seed
@@ -10,9 +11,11 @@ __all__ = [
     "SAMPLERS",
     "Estimate",
     "Settings",
+    "Trace",
     "estimate",
     "estimates",
     "fresh_seed",
+    "race",
     "simulate",
     "simulate_csv",
 ]

@@ -143,9 +143,11 @@ class TableDraw:
 
 def _count_true(passed: NDArray[np.bool_]) -> Indices:
     ones = passed.view(np.uint8)
-    if len(ones) == 2:
-        return np.add(*ones)
-    return ones[0] if len(ones) == 1 else np.add.reduce(ones, dtype=np.uint8)
+    if len(ones) in (1, 2):
+        total: Indices = ones[0] if len(ones) == 1 else ones[0] + ones[1]
+    else:
+        total = np.add.reduce(ones, dtype=np.uint8)
+    return total
 
 
 def exponentiate(logs: Array) -> tuple[Array, Array]:

@@ -26,11 +26,13 @@ class Gibbs(Sampler):
 
     def __init__(self, model: Model, rng: np.random.Generator) -> None:
         super().__init__(model, rng)
-        guided = Guided.at_its_best(model, rng)
+        guided = Guided(model, rng)
         self._factors = guided.factors
-        if guided.proposal is None or guided.is_impossible:
+        if guided.is_impossible:
             raise Declined("no chain found a world to start from that matches the findings")
         self._sweep = Sweep(self._factors.factors, self._units())
+        guided.improve()
+        assert guided.proposal is not None
         values, log_weights = guided.proposal.draw_values(_CANDIDATES, rng)
         self._starts = Weights.of(log_weights)
         if self._starts.accepted < self.chains:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from bncore.evidence import Evidence, Finding, Kind
+from bncore.evidence import Evidence, Kind
 from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 from bncore.sampling.draws import log
@@ -13,7 +13,7 @@ from bncore.sampling.tally import Weights
 from bncore.text import listing
 
 _MOST_COMBINATIONS = 50_000
-_ROUNDS = 300
+_ROUNDS = 5000
 _CLOSE = 1e-4
 
 
@@ -25,6 +25,7 @@ class Holder:
         self._weights = Weights()
         self._seen: Indices = np.zeros((len(evidence.beliefs), 0), np.intp)
         self._masses: Array = np.zeros(0)
+        self._factors: list[Array] = []
         self.trouble = ""
 
     def reweigh(self, block: Block) -> Array:
@@ -50,21 +51,23 @@ class Holder:
         goals = list(self._evidence.beliefs.values())
         factors = [np.ones(len(goal)) for goal in goals]
         masses = self._masses / self._masses.sum()
+        worst = np.inf
         for _ in range(_ROUNDS):
             checkpoint()
-            worst = 0.0
+            worst, before = 0.0, worst
             for goal, factor, states in zip(goals, factors, self._seen, strict=True):
                 now = np.bincount(states, masses, len(goal))
                 worst = max(worst, float(np.abs(now - goal).max()))
                 step = np.divide(goal, now, out=np.zeros(len(goal)), where=now > 1e-100)
                 factor *= step
                 masses = masses * step[states]
-            if worst < _CLOSE or max(factor.max() for factor in factors) > 1e150:
+            stuck = abs(before - worst) < 1e-6 * worst or max(map(np.max, factors)) > 1e150
+            if worst < _CLOSE or stuck:
                 break
-        beliefs = [str(finding) for finding in self._beliefs()]
-        unmet = f"no weighing of the samples drawn gives {listing(beliefs, most=3)}"
+        unmet = f"no weighing of the samples drawn gives {name_beliefs(self._evidence)}"
         self.trouble = unmet if worst > 10 * _CLOSE else ""
         return factors
 
-    def _beliefs(self) -> list[Finding]:
-        return [finding for finding in self._evidence.findings if finding.kind is Kind.BELIEF]
+
+def name_beliefs(evidence: Evidence) -> str:
+    return listing((str(one) for one in evidence.findings if one.kind is Kind.BELIEF), most=3)

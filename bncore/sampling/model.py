@@ -15,7 +15,8 @@ from bncore.sampling import tables
 from bncore.sampling.draws import States, generator, restart, state_type
 
 _WIDEST_BLOCK = 32_768
-_BLOCK_BYTES = 32_000_000
+_BLOCK_BYTES = 96_000_000
+_KEPT_BYTES = 32_000_000
 
 
 class Block(NamedTuple):
@@ -55,7 +56,7 @@ class Model:
                 self.observed[node] = int(allowed[0])
         # Once glibc has seen so large a piece freed, it stops handing memory back to the system
         # after each block. Faulting it in again took a fifth of the time.
-        np.empty(min(_BLOCK_BYTES, memory // 2), np.uint8)
+        np.empty(min(_KEPT_BYTES, memory // 2), np.uint8)
         self._tables: dict[int, tables.PlainTable | tables.NoisyTable] = {}
 
     @property

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from bncore.clash import fewest
-from bncore.errors import ImpossibleEvidence
+from bncore.errors import Error, ImpossibleEvidence
 from bncore.evidence import Evidence, Finding
 from bncore.sampling.draws import generator
 from bncore.sampling.factors import Factors
 from bncore.sampling.guided import Guided
+from bncore.sampling.holding import name_beliefs
 from bncore.sampling.model import Model
 
 
@@ -33,3 +34,14 @@ def refuse_if_impossible(model: Model) -> None:
     elif not by_elimination(findings):
         return
     raise ImpossibleEvidence(fewest(findings, by_elimination))
+
+
+def refuse_if_unholdable(model: Model) -> None:
+    """Raise if a belief gives a chance to a state that the zeros in the tables rule out."""
+    factors = Factors(model)
+    if factors.constant == -np.inf:
+        refuse_if_impossible(model)
+    for node, chances in model.evidence.beliefs.items():
+        if np.delete(chances, factors.domains[node]).any():
+            names = name_beliefs(model.evidence)
+            raise Error(f"these beliefs cannot hold with the other findings: {names}")

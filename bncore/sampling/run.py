@@ -14,7 +14,7 @@ from bncore.sampling.draws import generator
 from bncore.sampling.gibbs import Gibbs
 from bncore.sampling.guided import Guided
 from bncore.sampling.model import Model
-from bncore.sampling.proof import refuse_if_impossible
+from bncore.sampling.proof import refuse_if_impossible, refuse_if_unholdable
 from bncore.sampling.rejection import Rejection
 from bncore.sampling.result import Estimate
 from bncore.sampling.sampler import Declined, Sampler
@@ -49,6 +49,8 @@ def estimates(
     names = None if nodes is None else list(dict.fromkeys(network.find(n).name for n in nodes))
     wanted = None if names is None else [network.index[name] for name in names]
     model = Model(Evidence.of(network, findings), wanted, settings.memory)
+    if model.evidence.beliefs:
+        refuse_if_unholdable(model)
     kind = _SAMPLERS[settings.method]
     new_summary = partial(Summary, model, names, settings.method, settings.seed, kind.chains)
     summary = new_summary()

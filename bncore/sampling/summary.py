@@ -65,7 +65,9 @@ class Summary:
 
     def estimate(self, sampler: Sampler) -> Estimate:
         weights, tally = self._weights, self._tally
-        worth = sampler.worth(weights) if weights.accepted else 0.0
+        worth = weights.effective
+        if weights.accepted and not self._collapsed(worth):
+            worth = sampler.worth(weights)
         basis = sampler.evidence_weights(weights)
         evidence = intervals.log10_mean(basis, worth if basis is weights else basis.effective)
         if not tally.weights.accepted:
@@ -90,12 +92,15 @@ class Summary:
             return f"only {count(accepted, 'sample')} matched the findings, of {drawn:,} drawn"
         if self._holder and self._holder.trouble:
             return self._holder.trouble
-        if effective < min(_FEWEST_EFFECTIVE, accepted / 2):
+        if self._collapsed(effective):
             return (
                 f"the weights collapsed: {drawn:,} samples are worth only about "
                 f"{max(effective, 1):.0f}"
             )
         return ""
+
+    def _collapsed(self, effective: float) -> bool:
+        return effective < min(_FEWEST_EFFECTIVE, self._weights.accepted / 2)
 
     def _disagreement(self, draws: Array, effective: float) -> str:
         if effective >= min(_FEWEST_IN_A_CHAIN * self._chains, self._tally.weights.effective / 4):

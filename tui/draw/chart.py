@@ -40,13 +40,15 @@ class Axis:
 @dataclass(frozen=True)
 class Series:
     """Points in order of x, joined by a line; or by a `mark` in each column, which tells several
-    apart without colour. With `upper`, all between the two is filled with the mark.
+    apart without colour. With `upper`, all between the two is filled with the mark. Where
+    series that `take_turns` meet, they alternate by column, so that none is lost under another.
     """
 
     points: Sequence[Point]
     style: str = "accent"
     mark: str = ""
     upper: Sequence[Point] = ()
+    takes_turns: bool = False
 
 
 def chart(series: Sequence[Series], x: Axis, y: Axis, cells: int, height: int) -> list[Row]:
@@ -58,10 +60,13 @@ def chart(series: Sequence[Series], x: Axis, y: Axis, cells: int, height: int) -
     if lines < 2 or columns < 4:
         return [[] for _ in range(height)]
     grid: list[list[Span]] = [[(" ", "")] * columns for _ in range(lines)]
+    rivals: dict[tuple[int, int], list[Span]] = {}
     for one in series:
         for column, line, sign in _dots(one, x, y, columns, lines):
             if 0 <= line < lines:
-                grid[line][column] = sign, one.style
+                here = rivals.setdefault((line, column), []) if one.takes_turns else []
+                here.append((sign, one.style))
+                grid[line][column] = here[column % len(here)]
     rows = [
         [(labels.get(line, "").rjust(gutter) + "│┤"[line in labels], "dim"), *_spans(grid[line])]
         for line in reversed(range(lines))

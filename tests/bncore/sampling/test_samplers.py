@@ -24,7 +24,8 @@ def check_against_enumeration(network, findings, run):
         assert oracle.value.findings == raised.value.findings
         return
     except Error:  # beliefs that cannot hold
-        assert estimate(network, findings, run).trouble
+        with pytest.raises(Error, match="belief"):
+            raise Error(estimate(network, findings, run).trouble)
         return
     result = estimate(network, findings, run)
     if result.trouble:
