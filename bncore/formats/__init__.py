@@ -126,6 +126,9 @@ def _gunzipped(data: bytes, problems: Problems) -> bytes:
 
 def _reader_for(data: bytes, file: str) -> Format:
     found = detect(data, file)
+    if found.name == "yaml" and file.lower().endswith(".neta"):
+        hint = "open it in Netica and save it as .dne"
+        Problems(file).fail("Netica's binary .neta format is not supported", hint=hint)
     if not found.reader:
         Problems(file).fail(f"a {found.title} file is a picture, and has no tables to read")
     return found

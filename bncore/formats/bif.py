@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from bncore.formats.builder import Draft, Flat, Keyed, Row, Table
 from bncore.formats.decoding import decode
 from bncore.formats.importer import Importer, whole_number
-from bncore.formats.keyed_rows import plain_table
+from bncore.formats.keyed_rows import HEADER, KEY, NUMBERS, plain_table
 from bncore.formats.numbers import read_numbers
 from bncore.formats.problems import shortened
-from bncore.formats.scanner import STRING, Scanner, Syntax, unquoted, words
+from bncore.formats.scanner import STRING, Scanner, Syntax, plain, split_property, words
 from bncore.network import Network
-from bncore.text import count
 
 _SYNTAX = Syntax("{}();|", "//")
 _NAME = re.compile(rf'({STRING}|[^{{}}();"\n]*+)', re.DOTALL)
@@ -21,26 +19,10 @@ _TYPE = re.compile(rf'\s*\[\s*([^\]\s]*+)\s*\]\s*\{{((?:[^{{}}"]++|{STRING})*+)\
 _KIND = re.compile(r"\w+")
 # Some programs leave out the semicolon of a property.
 _PROPERTY = re.compile(rf'property((?:[^;"\n{{}}]++|{STRING}|\{{[^;\n{{}}]*+\}})*+);?', re.DOTALL)
-_KEY_AND_VALUE = re.compile(r"\s*([^\s=]*)\s*=?(.*)", re.DOTALL)
-_LIST = rf'(?:[^(){{}};|"]++|{STRING})*+'
-HEADER = re.compile(rf"\(({_LIST})(?:\|({_LIST}))?\)", re.DOTALL)
-KEY = re.compile(rf'\(((?:[^(){{}};"]++|{STRING})*+)\)', re.DOTALL)
-NUMBERS = re.compile(r'([^;(){}"]*+);')
 
 
 def read(data: bytes, file: str) -> Network:
     return _Reader(decode(data, file), file).network()
-
-
-def split_property(text: str) -> tuple[str, str]:
-    """The key and value of `key = value`, `key value` or `"key = value"`."""
-    found = _KEY_AND_VALUE.match(_plain(text))
-    return (found[1], _plain(found[2])) if found else ("", "")
-
-
-def _plain(text: str) -> str:
-    text = text.strip()
-    return unquoted(text) if re.fullmatch(STRING, text, re.DOTALL) else text
 
 
 def _names(text: str, expected: int | None) -> list[str]:
@@ -74,7 +56,7 @@ class _Reader:
         return self.importer.build()
 
     def _block_name(self) -> str:
-        name = _plain(self.scanner.match(_NAME, "a name")[0])
+        name = plain(self.scanner.match(_NAME, "a name")[0])
         self.scanner.expect("{")
         return name
 
@@ -112,9 +94,7 @@ class _Reader:
             self.importer.problem(f"{shortened(draft.name)} has a second type", line)
         size, listed = scanner.match(_TYPE, "'[ count ] { states }'").groups()
         draft.states, draft.states_line = _names(listed, whole_number(size)), line
-        if len(draft.states) != whole_number(size):
-            found = f"lists {count(len(draft.states), 'state')}, but declares {shortened(size)}"
-            self.importer.problem(f"{shortened(draft.name)} {found}", line)
+        self.importer.check_state_count(draft, size)
 
     def _probability(self, line: int) -> None:
         head, given = self.scanner.match(HEADER, "'( node | parents )'").groups()
@@ -123,7 +103,7 @@ class _Reader:
             self.importer.fail("a table must be for exactly one node", line)
         name, *parents = family
         self.scanner.expect("{")
-        states = [self._states(member) for member in family]
+        states = [self.importer.states_of(member) for member in family]
         table: Table | None = None
         if self.scanner.token == "(":
             table = plain_table(self.scanner, states[1:], len(states[0]))
@@ -136,10 +116,6 @@ class _Reader:
         parts = [part.strip() for part in text.split(",")]
         declared = '"' not in text and all(part in self.importer.drafts for part in parts)
         return parts if declared and all(parts) else words(text)
-
-    def _states(self, name: str) -> Sequence[str]:
-        draft = self.importer.drafts.get(name)
-        return (draft.states or ()) if draft else ()
 
     def _entries(self, name: str, width: int, line: int) -> Table | None:
         """Labelled rows win over `table`, which wins over `default`."""

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from bncore.formats.problems import Problems
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-
-def decode(data: bytes, file: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, in that order of preference. Line ends become `\\n`."""
-    text = data.decode() if data.isascii() else _decode_any(data, file)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _decode_any(data: bytes, file: str) -> str:
+def encoding(data: bytes, file: str) -> str:
+    """The codec of these bytes: UTF-8, UTF-16 or Windows-1252. It keeps a byte-order mark."""
+    # Importing the library takes longer than a whole query, so UTF-8 does without it.
+    with suppress(UnicodeDecodeError):
+        if data.isascii() or data.decode():
+            return "utf-8"
     from charset_normalizer import from_bytes
 
     # Tables of numbers look like noise, so no reading is rejected for its looks.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    if not readings:
+    best = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=1e9).best()
+    if best is None:
         Problems(file).fail("this is not text in UTF-8, UTF-16 or Windows-1252")
-    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
-    return str(best).removeprefix("\ufeff")
+    return {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(data[:2], "cp1252")
+
+
+def decode(data: bytes, file: str, codec: str = "") -> str:
+    """The text without a byte-order mark, with `\\n` for every line end."""
+    try:
+        text = data.decode(codec or encoding(data, file)).removeprefix("\ufeff")
+    except (ValueError, LookupError) as error:
+        Problems(file).fail(f"cannot decode the text: {error}")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -82,8 +82,8 @@ def restored(network: Network, extras: Extras) -> Network:
     result = replace(
         network,
         nodes=tuple(nodes[name] for name in sorted(nodes, key=places.__getitem__)),
-        name=one_line(name) if name and identifier(name) in network.name + "_" else network.name,
-        about=paragraphs(unquote(own.get("about", ""))) or network.about,
+        name=one_line(name) if name and _is_like(name, network.name) else network.name,
+        about=paragraphs(_text(own.get("about", ""), network.about)),
         targets=tuple(names[name] for name in dict.fromkeys([*ranked, *network.targets])),
         scenarios={
             scenario: tuple(_respelled(finding, network, nodes) for finding in findings)
@@ -93,11 +93,27 @@ def restored(network: Network, extras: Extras) -> Network:
     return _with_scenarios(result, [own[key] for key in own if key.startswith("scenario_")])
 
 
+def _is_like(original: str, written: str) -> bool:
+    return not written or identifier(original).lower() in identifier(written).lower()
+
+
+def _text(kept: str, shown: str) -> str:
+    """The exact text, unless the one that the format shows has been reworded since."""
+    return unquote(kept) if kept and (not shown or _same_letters(shown, kept)) else shown
+
+
+def _same_letters(shown: str, kept: str) -> bool:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text))
+
+    return letters(shown) == letters(unquote(kept))
+
+
 def _fits(originals: Sequence[str], written: Sequence[str]) -> bool:
     """Whether these could be the names from which the written ones were made."""
     return len(set(originals)) == len(originals) == len(written) and all(
         original == name
-        or (original and not CONTROL_CHARACTERS.search(original) and identifier(original) in name)
+        or (original and not CONTROL_CHARACTERS.search(original) and _is_like(original, name))
         for original, name in zip(originals, written, strict=True)
     )
 
@@ -120,14 +136,14 @@ def _restored_node(node: Node, own: dict[str, str], names: dict[str, str]) -> No
     edges = [parse_number(edge) for edge in _decoded(own.get("bins", ""))]
     bins = tuple(edge for edge in edges if edge is not None)
     rising = len(bins) == len(node.states) - 1 and all(low < high for low, high in pairwise(bins))
-    label = one_line(unquote(own.get("label", ""))) or node.label
+    label = one_line(_text(own.get("label", ""), node.label))
     return replace(
         node,
         name=names[node.name],
         states=tuple(states) if _fits(states, node.states) else node.states,
         parents=parents,
         label="" if label == names[node.name] else label,
-        about=paragraphs(unquote(own.get("about", ""))) or node.about,
+        about=paragraphs(_text(own.get("about", ""), node.about)),
         cost=cost if cost is not None and cost >= 0 else node.cost,
         observable=node.observable and own.get("observable") != "false",
         bins=bins if rising else node.bins,
@@ -141,10 +157,14 @@ def _respelled(finding: Finding, network: Network, nodes: dict[str, Node]) -> Fi
 
 
 def _with_scenarios(network: Network, values: list[str]) -> Network:
-    scenarios, notes = dict(network.scenarios), list(network.notes)
-    for name, *findings in map(_decoded, values):
+    """A scenario that the format holds in its own way may have been edited, so that one wins."""
+    scenarios, notes = {}, list(network.notes)
+    for written, *findings in map(_decoded, values):
+        name = one_line(written) or "unnamed"
         try:
-            scenarios[one_line(name) or "unnamed"] = resolve(network, findings)
+            scenarios[name] = network.scenarios.get(name) or resolve(network, findings)
         except Error as error:
             notes.append(one_line(f"left out the scenario {name}: {error}"))
-    return replace(network, scenarios=scenarios, notes=tuple(notes)) if values else network
+    if not values:
+        return network
+    return replace(network, scenarios={**scenarios, **network.scenarios}, notes=tuple(notes))

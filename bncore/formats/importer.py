@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bncore import limits
@@ -10,9 +11,10 @@ from bncore.formats.builder import Builder, Draft, Sums, Table
 from bncore.formats.extras import PREFIX, Extras, restored
 from bncore.formats.problems import shortened
 from bncore.network import Network
-from bncore.text import parse_number
+from bncore.text import count, parse_number
 
 SAVED_EVIDENCE = "saved"
+AGRUM_NOTE = "aGrUM wrote this file, so it was read with the first parent fastest"
 # What programs write when the user gave no name.
 _NAMELESS = {"unknown", "unnamed", "unnamedbn", "anonymousbn", "untitled"}
 
@@ -40,6 +42,20 @@ class Importer(Builder):
 
     def is_refused(self, name: str) -> bool:
         return name in self._refused
+
+    def states_of(self, name: str) -> Sequence[str]:
+        """The node's states, if it is declared so far."""
+        draft = self.drafts.get(name)
+        return (draft.states or ()) if draft else ()
+
+    def check_state_count(self, draft: Draft, declared: str) -> None:
+        listed = len(draft.states or ())
+        if listed != whole_number(declared):
+            found = f"lists {count(listed, 'state')}, but declares {shortened(declared)}"
+            self.problem(f"{shortened(draft.name)} {found}", draft.states_line)
+
+    def has_scenario(self, name: str) -> bool:
+        return name in self._scenarios
 
     def define(self, name: str, parents: list[str], table: Table | None, line: int) -> None:
         """Give a node its parents and table, before or after it is declared."""

@@ -10,13 +10,17 @@ import numpy as np
 
 from bncore.formats.drafts import Flat
 from bncore.formats.numbers import pieces, plain_numbers
-from bncore.formats.scanner import Scanner
+from bncore.formats.scanner import STRING, Scanner
 from bncore.node import Array, Indices
 
+_LIST = rf'(?:[^(){{}};|"]++|{STRING})*+'
+HEADER = re.compile(rf"\(({_LIST})(?:\|({_LIST}))?\)", re.DOTALL)
+KEY = re.compile(rf'\(((?:[^(){{}};"]++|{STRING})*+)\)', re.DOTALL)
+NUMBERS = re.compile(r'([^;(){}"]*+);')
 _ROW_END = re.compile(";")
 
 
-def plain_table(scanner: Scanner, parents: Sequence[Sequence[str]], size: int) -> Flat | None:
+def plain_table(scanner: Scanner, parents: Sequence[Sequence[object]], size: int) -> Flat | None:
     """Take a whole block at once, a column at a time, if it lists each row once and no more.
 
     Anything else gives None and takes nothing, and is left to be read row by row.
@@ -26,7 +30,7 @@ def plain_table(scanner: Scanner, parents: Sequence[Sequence[str]], size: int) -
     height = math.prod(map(len, parents[:100]))
     if text.count(";", start, max(start, end)) != height or not 0 < height * size < end - start:
         return None
-    states = [{state: position for position, state in enumerate(own)} for own in parents]
+    states = [{str(state): position for position, state in enumerate(own)} for own in parents]
     values, order = np.empty((height, size)), np.full(height, -1)
     done = 0
     for piece in pieces(text, _ROW_END, start, end):

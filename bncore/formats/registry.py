@@ -54,7 +54,8 @@ _NAME = r'(?:"[^"]*+"|[^\s{:"]++)'
 _OPENINGS = {
     "xdsl": rf"{_XML_PREAMBLE}<smile\b",
     "xmlbif": r"<(?!<)",
-    "dsc": r"(?:belief|diagnostic|trouble)\s+network\b(?!\s*:)",
+    "dsc": r"(?:belief|diagnostic|trouble)\s+network\b(?!\s*:)"
+    rf"|network\b[^{{}}]*+\{{[^{{}}]*+\}}{_PREAMBLE}(?:node|properties)\b",
     "bif": rf"(?:network|variable)\b{_PREAMBLE}(?:{_NAME}{_PREAMBLE})?\{{|probability\s*\(",
     "dne": rf"bnet\s+{_NAME}{_PREAMBLE}\{{",
     "net": rf"(?:net|class|(?:(?:discrete|continuous)\s+)?node)\b{_PREAMBLE}"

@@ -12,6 +12,7 @@ STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 _ESCAPE = re.compile(r'\\(\n[ \t]*|["\\nrt])')
 _ESCAPED = {'"': '"', "\\": "\\", "n": "\n", "r": "\r", "t": "\t"}
+_KEY_AND_VALUE = re.compile(r"\s*([^\s=]*)\s*=?(.*)", re.DOTALL)
 _LISTED = re.compile(rf'{STRING}|[^\s,"]+', re.DOTALL)
 
 
@@ -40,6 +41,18 @@ def words(text: str) -> list[str]:
     if '"' not in text:
         return text.replace(",", " ").split()
     return [unquoted(word) for word in _LISTED.findall(text)]
+
+
+def split_property(text: str) -> tuple[str, str]:
+    """The key and value of `key = value`, `key value` or `"key = value"`."""
+    found = _KEY_AND_VALUE.match(plain(text))
+    return (found[1], plain(found[2])) if found else ("", "")
+
+
+def plain(text: str) -> str:
+    """The text without the blanks or quotes around it."""
+    text = text.strip()
+    return unquoted(text) if re.fullmatch(STRING, text, re.DOTALL) else text
 
 
 class Scanner:

@@ -13,6 +13,8 @@ EXACT = 1e-13
 NEGLIGIBLE = 1e-6 + EXACT
 WORTH_A_NOTE = 1e-4 + EXACT
 WIDEST_GAP = 0.01 + EXACT
+# What is left of 1 after a few subtractions is right to this many decimals.
+SURE_DIGITS = 14
 
 _DIGITS = re.compile(r"[^.eE]*(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,9}))?")
 

@@ -1,0 +1,130 @@
+"""A small XML tree that knows its lines. Entities are refused, and nothing is fetched."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from xml.parsers import expat
+
+from bncore import limits
+from bncore.formats.decoding import decode
+from bncore.formats.problems import Problems, shortened
+from bncore.progress import checkpoint
+
+# XMLBIF 0.2 has its declaration in capitals, which no parser takes.
+_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.IGNORECASE)
+# An editor that saves in one of the usual encodings leaves the declaration as it was.
+_UNUSUAL_ENCODING = re.compile(
+    rb"""<\?xml\s[^>]*?encoding=["'](?!utf|(?:us-)?ascii|iso-8859-1["']|windows-1252)([\w-]+)""",
+    re.IGNORECASE,
+)
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_PIECE = 2**16
+_MOST_DECLARED_ATTRIBUTES = 200
+
+
+class Element:
+    """Tags and attribute names are in lower case, without any namespace prefix."""
+
+    __slots__ = ("attributes", "children", "line", "parts", "tag")
+
+    def __init__(self, tag: str, attributes: dict[str, str], line: int) -> None:
+        self.tag = tag
+        self.attributes = attributes
+        self.line = line
+        self.children: list[Element] = []
+        self.parts: list[str] = []
+
+    @property
+    def raw(self) -> str:
+        return "".join(self.parts)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts).strip()
+
+    def get(self, name: str) -> str:
+        return self.attributes.get(name, "")
+
+    def all(self, *tags: str) -> list[Element]:
+        return [child for child in self.children if child.tag in tags]
+
+    def text_of(self, tag: str) -> str:
+        return next((child.text for child in self.children if child.tag == tag), "")
+
+    def within(self, *tags: str) -> Iterator[Element]:
+        """The children, and those of any child with one of these tags, at any depth."""
+        for child in self.children:
+            yield child
+            if child.tag in tags:
+                yield from child.within(*tags)
+
+
+def xml_text(data: bytes, file: str) -> str:
+    declared = _UNUSUAL_ENCODING.match(data[:200])
+    return decode(data, file, declared[1].decode() if declared else "")
+
+
+def parse_xml(text: str, problems: Problems) -> Element:
+    if declaration := _DECLARATION.match(text):
+        text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
+    parser = expat.ParserCreate()
+    parser.buffer_text = parser.specified_attributes = True
+    document = _grow_tree(parser, problems)
+    _guard(parser, problems)
+    try:
+        start = 0
+        while start < len(text):
+            checkpoint(start / len(text), "reading")
+            # Expat rescans a token that is cut, so the pieces grow to keep the time linear.
+            end = start + max(_PIECE, start // 8)
+            parser.Parse(text[start:end], False)
+            start = end
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        problems.fail(f"the XML is broken: {expat.ErrorString(error.code)}", error.lineno)
+    return document.children[0]
+
+
+def _grow_tree(parser: expat.XMLParserType, problems: Problems) -> Element:
+    stack = [Element("", {}, 0)]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if attributes:
+            attributes = {name.lower(): value for name, value in attributes.items()}
+        element = Element(tag.rpartition(":")[2].lower(), attributes, parser.CurrentLineNumber)
+        if len(stack) > limits.NESTING:
+            message = f"the nesting passes the limit of {limits.NESTING} levels"
+            problems.past_limit(message, element.line)
+        stack[-1].children.append(element)
+        stack.append(element)
+        parser.CharacterDataHandler = element.parts.append
+
+    def end(_: str) -> None:
+        stack.pop()
+        parser.CharacterDataHandler = stack[-1].parts.append
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    return stack[0]
+
+
+def _guard(parser: expat.XMLParserType, problems: Problems) -> None:
+    declared = iter(range(_MOST_DECLARED_ATTRIBUTES))
+
+    def entity(name: str, *_: object) -> None:
+        message = f"XML entities are not supported, and the file has {shortened(name)!r}"
+        problems.fail(message, parser.CurrentLineNumber)
+
+    def attribute(*_: object) -> None:
+        if next(declared, None) is None:
+            problems.fail("the DOCTYPE declares too many attributes", parser.CurrentLineNumber)
+
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
+    parser.AttlistDeclHandler = attribute
+
+
+def escaped(text: str) -> str:
+    """The text as XML content, or as an attribute's value between double quotes."""
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _NOT_XML.sub("\ufffd", text.replace('"', "&quot;"))
