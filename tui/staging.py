@@ -1,0 +1,74 @@
+"""Setting the app up for a lesson's step, and telling the lesson what state the app is in."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bncore.lessons import Lesson, Situation, Step, Task, View
+from bncore.lessons.tasks import differences
+from bncore.text import quote
+from tui.panes.joint import JointPane
+from tui.panes.working import WorkingPane
+
+if TYPE_CHECKING:
+    from tui.session import Session
+
+# Each view by the module of its pane.
+_VIEWS = {
+    "tui.panes.graph": "graph",
+    "tui.panes.joint": "joint",
+    "tui.panes.working": "working",
+    "tui.panes.independence": "independence",
+    "tui.panes.ranking": "next",
+    "tui.panes.reasons": "why",
+    "tui.panes.explanations": "best",
+    "tui.panes.sensitivity": "sensitivity",
+    "tui.panes.comparison": "compare",
+}
+
+
+def situation(session: Session) -> Situation:
+    panes, view = session.panes, session.view
+    views = [_VIEWS.get(type(pane).__module__, "") for pane in panes.slots.values()]
+    views += ["table"] * panes.table.focused
+    return Situation(
+        session.network, session.findings, session.targets, view.selected, views, view.sampled
+    )
+
+
+def would_lose_edits(session: Session, lesson: Lesson) -> bool:
+    """Edits that merely made one of the lesson's own networks are no loss."""
+    built = (step.ask.network for step in lesson.steps if isinstance(step.ask, Task))
+    networks = {*(step.scene.network for step in lesson.steps), *built}
+    return session.unsaved and not any(
+        own is not None and not any(differences(own, session.network)) for own in networks
+    )
+
+
+def stage(session: Session, step: Step) -> None:
+    scene, panes, view = step.scene, session.panes, session.view
+    for name in list(session.modes):
+        session.leave_mode(name)
+    for slot in ("main", "side", "strip"):
+        if slot in panes.slots:
+            panes.close(panes.slots[slot])
+    if any(differences(scene.network, session.network, tolerance=0)):
+        session.open(scene.network)
+    session.change("The lesson's findings", findings=scene.findings, off=())
+    session.say("")
+    view.targets, view.sampled, view.zoomed = scene.targets, scene.sampled, False
+    if scene.selection:
+        session.select(scene.selection)
+    panes.table_in_front = scene.view is not None and scene.view.name == "table"
+    if scene.view and not panes.table_in_front:
+        _open(session, scene.view)
+
+
+def _open(session: Session, view: View) -> None:
+    node = view.nodes[0] if view.nodes else None
+    if view.name == "joint":
+        session.panes.open(JointPane(session, node, view.state))
+    elif view.name == "working":
+        session.panes.open(WorkingPane(session, node, view.by, view.order))
+    else:
+        session.keyboard.run(view.name, ", ".join(map(quote, view.nodes)))
