@@ -32,7 +32,7 @@ def text(value: Value, what: str) -> str:
     if not isinstance(value, Scalar):
         hint = "put it in double quotes"
         raise Fault(value, f"{what} must be text, not {describe(value)}", hint)
-    return value.text.rstrip("\n") if value.style in ("|", ">") else value.text
+    return value.trimmed
 
 
 def name(value: Value, what: str) -> str:

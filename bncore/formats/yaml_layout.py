@@ -55,6 +55,10 @@ def flow_list(items: Sequence[Data]) -> Group:
     return Group([Entry(None, item) for item in items], is_map=False, flow=True)
 
 
+def aligned_map(entries: Sequence[Entry]) -> Group:
+    return Group(entries, is_map=True, flow=False, aligned=True)
+
+
 def revision(original: Items | Pairs, entries: Sequence[Entry]) -> Group:
     return Group(entries, isinstance(original, Pairs), original.flow, original)
 
@@ -86,7 +90,7 @@ def _escaped(character: str) -> str:
 
 def _concrete(data: Data) -> str | Group:
     if isinstance(data, Scalar):
-        return data.text
+        return data.trimmed
     return revision(data, entries_of(data)) if isinstance(data, Items | Pairs) else data
 
 

@@ -34,13 +34,21 @@ def cause_key(text: str, is_node: Callable[[str], bool]) -> tuple[str, str]:
     return unquote(text), "yes"
 
 
+def root_row(table: Value) -> Value:
+    """A root's table is one row, which may stand in a list of its own."""
+    if isinstance(table, Items) and not table.packed and len(table.items) == 1:
+        return table if isinstance(table.items[0], Scalar) else table.items[0]
+    return table
+
+
 class TableReader:
     def __init__(self, checker: Checker, drafts: Mapping[str, Draft], draft: Draft) -> None:
         self.checker = checker
         self.drafts = drafts
         self.draft = draft
         self.name = draft.name
-        self.yes_no = tuple(draft.states or ()) == YES_NO
+        self.states = tuple(draft.states or ())
+        self.yes_no = set(self.states) == set(YES_NO)
 
     def table(self, fields: dict[str, Value]) -> Table | None:
         kinds = [key for key in fields if key in TABLE_KEYS]
@@ -67,12 +75,12 @@ class TableReader:
         return self.keyed(table, table) if isinstance(table, Pairs) else self.listed(table)
 
     def root(self, table: Value) -> Listed:
-        if isinstance(table, Items) and not table.packed and len(table.items) == 1:
-            table = table if isinstance(table.items[0], Scalar) else table.items[0]
+        table = root_row(table)
         if isinstance(table, Pairs):
-            states = self.draft.states or ()
             for key, value in table.entries:
-                several = isinstance(key, Scalar) and "," in key.text and key.text not in states
+                several = (
+                    isinstance(key, Scalar) and "," in key.text and key.text not in self.states
+                )
                 if several or not isinstance(value, Scalar):
                     message = f"{self.name} has no parents, so its table is one row"
                     raise Fault(key, message, "name its parents, as in `parents: [A, B]`")
@@ -120,7 +128,7 @@ class TableReader:
         if isinstance(value, Scalar):
             rest = complement(value.text) if self.yes_no else None
             if rest is not None:
-                return (value.text, repr(rest))
+                return (value.text, repr(rest))[:: 1 if self.states == YES_NO else -1]
             if ":" not in value.text:
                 return value.text
         elif isinstance(value, Items) and value.packed.strip():
@@ -138,9 +146,9 @@ class TableReader:
 
     def noisy(self, kind: str, body: Value, has_parents: bool) -> Noisy | None:
         what = f"{self.name}: {kind}"
-        if kind == "noisy_or" and self.draft.states and not self.yes_no:
+        if kind == "noisy_or" and self.states not in ((), YES_NO):
             hint = "use noisy_max, with the most severe state first and the `off` state last"
-            if set(self.draft.states) == set(YES_NO):
+            if self.yes_no:
                 hint = "put yes first, or leave `states` out"
             raise Fault(body, f"{what} needs the states [yes, no]", hint)
         reported = len(self.checker.problems.found)

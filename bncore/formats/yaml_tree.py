@@ -29,6 +29,8 @@ _SIMPLE_ITEM = re.compile(r"[^ ,](?:[^,]*[^ ,])?")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _TAB_ON_IDLE_LINE = re.compile(r"(?<![^\r\n]) *\t[ \t]*(?![^#\r\n])")
 _HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "seq", "map")}
+_LIST_END: Any = events.SequenceEndEvent
+_MAP_END: Any = events.MappingEndEvent
 _MOST_SYNTAX_ERRORS = 10
 _SLIP_REACH = 200
 
@@ -41,6 +43,15 @@ class Scalar:
     end: int
     text: str
     style: str = ""
+
+    @property
+    def is_block(self) -> bool:
+        return self.style in ("|", ">")
+
+    @property
+    def trimmed(self) -> str:
+        """The text, without the line ends that close a block of it."""
+        return self.text.rstrip() if self.is_block else self.text
 
 
 @dataclass(slots=True, eq=False)
@@ -77,7 +88,7 @@ class Pairs:
         """The pairs, and those that `<<` brings in and no own key overrides."""
         if not self.merges:
             return self.pairs
-        entries = [pair for pair in self.pairs if not _merged(*pair)]
+        entries = [pair for pair in self.pairs if not is_merge(*pair)]
         taken = {key.text for key, _ in entries if isinstance(key, Scalar)}
         for source in (source for pair in self.pairs for source in _merged(*pair)):
             for key, value in source.entries:
@@ -99,6 +110,10 @@ Value = Scalar | Items | Pairs
 def is_blank(value: Value | None) -> bool:
     """Whether nothing was typed, as after `key:`."""
     return value is None or (isinstance(value, Scalar) and not value.text and not value.style)
+
+
+def is_merge(key: Value, value: Value) -> bool:
+    return bool(_merged(key, value))
 
 
 def _merged(key: Value, value: Value) -> list[Pairs]:
@@ -230,11 +245,12 @@ class _Composer:
 
     def unmarked(self, event: Any, depth: int) -> Value:
         start = event.start_mark.index
-        if type(event) is events.ScalarEvent:
+        kind = type(event)
+        if kind is events.ScalarEvent:
             return Scalar(start, event.end_mark.index, event.value, event.style)
         if depth >= self.deepest:
             self.reach(start, depth + 1)
-        if type(event) is events.MappingStartEvent:
+        if kind is events.MappingStartEvent:
             return self.pairs(start, bool(event.flow_style), depth + 1)
         next_event = self.next_event
         if event.flow_style and (simple := _SIMPLE_LIST.match(self.text, event.end_mark.index - 1)):
@@ -245,7 +261,7 @@ class _Composer:
 
     def items(self, start: int, flow: bool, depth: int) -> Items:
         items: list[Value] = []
-        while type(event := self.next_event()) is not events.SequenceEndEvent:
+        while type(event := self.next_event()) is not _LIST_END:
             items.append(self.value(event, depth))
             if not len(items) % 256:
                 checkpoint()
@@ -254,7 +270,7 @@ class _Composer:
     def pairs(self, start: int, flow: bool, depth: int) -> Pairs:
         pairs: list[tuple[Value, Value]] = []
         merges = False
-        while type(event := self.next_event()) is not events.MappingEndEvent:
+        while type(event := self.next_event()) is not _MAP_END:
             key = self.value(event, depth)
             pairs.append((key, self.value(self.next_event(), depth)))
             merges = merges or (type(key) is Scalar and key.text == "<<")

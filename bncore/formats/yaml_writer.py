@@ -15,6 +15,7 @@ from bncore.formats.yaml_layout import (
     Group,
     Prose,
     Raw,
+    aligned_map,
     block,
     block_entry,
     flow_list,
@@ -141,7 +142,9 @@ def table_fields(network: Network, node: Node) -> dict[str, Data]:
     usual = np.partition(rows, len(rows) // 2, axis=0)[len(rows) // 2]
     others = np.flatnonzero((rows != usual).any(axis=1))
     if len(rows) >= _FEWEST_ROWS_FOR_OTHERWISE and len(others) < len(rows) / 4:
-        keys = [tuple(map(tuple.__getitem__, states, node.row_states(row))) for row in others]
+        keys = [
+            tuple(map(tuple.__getitem__, states, node.row_states(row))) for row in others.tolist()
+        ]
         *listed, otherwise = row_data(node, np.vstack([rows[others], usual]))
         table = {"table": keyed_data(keys, listed)} if listed else {}
         return {**table, "otherwise": otherwise}
@@ -152,8 +155,7 @@ def table_fields(network: Network, node: Node) -> dict[str, Data]:
 
 
 def keyed_data(keys: Sequence[Sequence[str]], rows: Sequence[Data]) -> Group:
-    entries = [Entry(key_data(key), row) for key, row in zip(keys, rows, strict=True)]
-    return Group(entries, is_map=True, flow=False, aligned=True)
+    return aligned_map([Entry(key_data(key), row) for key, row in zip(keys, rows, strict=True)])
 
 
 def _noisy(network: Network, node: Node, noisy: NoisyMax) -> Group:
@@ -163,6 +165,5 @@ def _noisy(network: Network, node: Node, noisy: NoisyMax) -> Group:
         cause_text(node.parents[position], network[node.parents[position]].states[state])
         for position, state in noisy.causes
     ]
-    causes = _map(dict(zip(keys, effects, strict=True)))
-    causes.aligned = True
+    causes = aligned_map(list(map(Entry, keys, effects)))
     return _map({"leak": leak, "causes": causes})
