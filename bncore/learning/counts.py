@@ -137,9 +137,9 @@ class Estimator:
 
     def __init__(self, node: Node, prior: Prior) -> None:
         self.old = parameters(node)
-        self.allowed: Mask = (self.old > 0) | (not prior.weight)
+        self.allowed: Mask = np.asarray((self.old > 0) | (not prior.weight))
         if node.noisy:
-            no_cause = ~self.old[:, :-1].any(axis=1)
+            no_cause = self.old[:, :-1].sum(axis=1) == 0
             no_cause[0] = False
             self.allowed[no_cause, :-1] = False
         self.pseudo_counts = prior.weight * self.old + prior.pseudo_count * self.allowed

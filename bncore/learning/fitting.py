@@ -164,7 +164,7 @@ def with_arrows(network: Network, parents: Mapping[int, Sequence[int]]) -> Netwo
 
 def titled(network: Network, reading: Reading, about: str) -> Network:
     """A name and a description for a network that was made from a file's columns."""
-    file = "".join(filter(str.isprintable, os.path.basename(reading.file)))
+    file = "".join(filter(str.isprintable, os.path.basename(reading.file.removeprefix("bundled "))))
     name = file.split(".")[0].strip("<>") or "cases"
     return replace(network, name=name, about=f"{about} from {file}.")
 

@@ -12,6 +12,7 @@ from bncore.learning.cases import Reading
 from bncore.learning.counts import Estimator, Prior, with_parameters
 from bncore.network import Network
 from bncore.node import Array, Indices
+from bncore.progress import checkpoint
 from bncore.text import count, format_number, listing, quote
 
 NO_DATA = 1e-6
@@ -50,14 +51,11 @@ class Learned:
 
     def resmoothed(self, smoothing: float) -> Network:
         """The network that the same counts give with another pseudo-count."""
-        nodes = [
-            with_parameters(
-                node, self.estimator(node.name, smoothing).estimate(self.counts[node.name])
-            )
-            if node.name in self.counts
-            else node
-            for node in self.network
-        ]
+        nodes = list(self.network)
+        for name, counts in self.counts.items():
+            checkpoint()
+            rows = self.estimator(name, smoothing).estimate(counts)
+            nodes[self.network.index[name]] = with_parameters(self.network[name], rows)
         return replace(self.network, nodes=tuple(nodes))
 
     def empty_rows(self, name: str) -> Indices:

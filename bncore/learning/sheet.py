@@ -17,6 +17,7 @@ import numpy as np
 
 from bncore.errors import FileError, Problem
 from bncore.files import PathLike, file_error
+from bncore.formats import bundled_folder
 from bncore.formats.decoding import encoding
 from bncore.learning.blocks import Block, BrokenRecord, Column, block_of, records, split_evenly
 from bncore.learning.cells import shown, tidy
@@ -35,16 +36,22 @@ _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _NETICA_COMMENT = re.compile(r"[ \t]*(?://.*|/\*.*?\*/)")
 
 
+def bundled_cases() -> list[str]:
+    return sorted(path.name for path in bundled_folder().glob("*.csv"))
+
+
 @contextmanager
 def open_sheet(data: Data, known: Collection[str] = (), decimal: str = "") -> Iterator[Sheet]:
-    """Open a path or a binary stream. The `known` names help to find the header."""
+    """Open a path, a bundled name or a binary stream. `known` names help to find the header."""
     if not isinstance(data, str | os.PathLike):
         yield Sheet(data, str(getattr(data, "name", "the cases")), 0, known, decimal)
         return
     name = os.fspath(data)
+    if not os.path.lexists(name) and name in bundled_cases():
+        data, name = bundled_folder() / name, f"bundled {name}"
     with ExitStack() as stack:
         try:
-            stream = stack.enter_context(open(name, "rb"))
+            stream = stack.enter_context(open(data, "rb"))
         except OSError as error:
             raise file_error(name, "read", error) from error
         except ValueError as error:

@@ -1,0 +1,113 @@
+"""The table panel after learning: counts, raw and smoothed values side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bncore.learning.counts import parameters
+from bncore.text import count
+from tui.commands.action import Shortcut
+from tui.draw.counts import CountSheet
+from tui.draw.text import Row
+from tui.panes.base import clamp, position_caption
+from tui.panes.table import TablePane
+from tui.study import Origin, locked_nodes, study_of
+
+if TYPE_CHECKING:
+    from tui.session import Session
+
+_MOST_COPIED_LINES = 20_000
+
+
+class CountsPane(TablePane):
+    """A node that was not learned, or has been edited since, shows its plain table."""
+
+    help = (
+        "How many cases fell on each entry, the share that this makes of its row, and the share "
+        "once the pseudo-count is added to every entry. Under EM the counts are expected ones."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sheet: CountSheet | None = None
+        self._lines = range(0)
+        self._first = 0
+        nodes = session.network
+        self._longest = max((min(one.row_count, 99) * len(one.states) for one in nodes), default=0)
+
+    @property
+    def origin(self) -> Origin | None:
+        session = self.session
+        return study_of(session).origins.get(session.node) if len(session.network) else None
+
+    @property
+    def sheet(self) -> CountSheet | None:
+        if (origin := self.origin) is None:
+            return None
+        name, old = self.session.node.name, self._sheet
+        if old is None or old.learned is not origin.learned or old.node.name != name:
+            self._sheet, self._first = CountSheet(origin.learned, name), 0
+        return self._sheet
+
+    def wanted_height(self, width: int) -> int:
+        return self._longest + 1
+
+    def note(self) -> Row:
+        if sheet := self.sheet:
+            if len(sheet.empty):
+                return [(f"! no data for {count(len(sheet.empty), 'row')}", "warning")]
+            plain = sheet.node.name in sheet.learned.unsmoothed
+            return [("the class is never smoothed", "dim")] * plain
+        locked = self.session.view.selected in locked_nodes(self.session)
+        return [("locked" if locked else "no counts", "dim")]
+
+    def caption(self) -> Row:
+        if sheet := self.sheet:
+            return position_caption(self._first, len(self._lines), len(sheet))
+        return super().caption()
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        if not (sheet := self.sheet):
+            return super().shortcuts()
+        return [Shortcut("empty-row", (".",), "next empty row", self._seek)] * bool(
+            len(sheet.empty)
+        )
+
+    def _seek(self) -> None:
+        if sheet := self.sheet:
+            size = len(sheet.node.states)
+            later = sheet.empty[sheet.empty > sheet.rows[(self._lines.stop - 1) // size]]
+            self._first = sheet.rows.index(int((later if len(later) else sheet.empty)[0])) * size
+
+    def prepare(self) -> None:
+        if not self.sheet:
+            super().prepare()
+
+    def move(self, rows: int) -> None:
+        if sheet := self.sheet:
+            self._first = clamp(self._first + rows, 0, len(sheet) - len(self._lines))
+        else:
+            super().move(rows)
+
+    def click(self, x: int, y: int) -> None:
+        if not self.sheet:
+            super().click(x, y)
+
+    def _rows(self, sheet: CountSheet, lines: range, width: int) -> list[Row]:
+        assert self.origin
+        rows = sheet.draw(lines, parameters(self.session.node), self.origin.smoothing, width - 1)
+        return [[(" ", ""), *row] for row in rows]
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        if not (sheet := self.sheet):
+            return super().draw(width, height)
+        room = max(height - 1, 1)
+        self._first = clamp(self._first, 0, len(sheet) - room)
+        self._lines = range(self._first, min(self._first + room, len(sheet)))
+        return self._rows(sheet, self._lines, width)
+
+    def text(self) -> list[Row]:
+        if sheet := self.sheet:
+            return self._rows(sheet, range(min(len(sheet), _MOST_COPIED_LINES)), 10**5)
+        return super().text()
