@@ -1,0 +1,202 @@
+"""A whole case as Markdown."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bncore.analysis.comparison import compare
+from bncore.analysis.explanations import best_explanations
+from bncore.analysis.impact import Reasons, why
+from bncore.analysis.information import next_observations, too_many_together
+from bncore.analysis.markdown import heading, paragraph, table
+from bncore.analysis.target import main_states
+from bncore.beliefs import Beliefs
+from bncore.errors import Error, LimitExceeded
+from bncore.evidence import Finding, Findings, Kind
+from bncore.files import PathLike, write_atomically
+from bncore.text import listing
+
+if TYPE_CHECKING:
+    from bncore.exact import Engine
+
+_TOP = 10
+_MEANINGS = {
+    Kind.OBSERVED: "observed",
+    Kind.RULED_OUT: "ruled out",
+    Kind.LIKELIHOOD: "an unreliable report",
+    Kind.BELIEF: "a posterior held fixed",
+    Kind.DO: "an intervention",
+}
+
+
+def _decimal(chance: float) -> str:
+    return "over 0.9999" if 0.9999 < chance < 1 else f"{chance:.4g}"
+
+
+def report(
+    engine: Engine,
+    findings: Findings = None,
+    targets: Iterable[str] = (),
+    *,
+    skip: Collection[str] = (),
+    chance: Callable[[float], str] = _decimal,
+) -> str:
+    """The findings, what follows from them, why, and what to check next.
+
+    The targets default to the network's own, and then to the node that moved most.
+    """
+    network = engine.network
+    named = tuple(dict.fromkeys(network.find(name).name for name in targets)) or network.targets
+    case = _Case(engine, engine.posteriors(findings), named, skip, chance)
+    blocks = [heading(network.name or "Case report", 1), paragraph(network.about)]
+    for title, section in (
+        ("Findings", case.findings),
+        ("Targets", case.conclusions),
+        ("Largest changes", case.changes),
+        ("Why", case.impacts),
+        ("Conflict", case.conflict),
+        ("Best explanations", case.explanations),
+        ("What to observe next", case.checks),
+        ("All posteriors", case.posteriors),
+    ):
+        try:
+            body = list(section())
+        except LimitExceeded as error:
+            body = [paragraph(f"Left out: {error}.")]
+        blocks += [heading(title), *body] if body else []
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def write_report(path: PathLike, text: str) -> None:
+    """A slip of the name must not replace a network or a file of cases."""
+    if os.path.isfile(path) and not os.fspath(path).lower().endswith((".md", ".markdown", ".txt")):
+        raise Error(f"{os.fspath(path)} exists, and is not a Markdown file; choose another name")
+    write_atomically(path, text.encode())
+
+
+@dataclass
+class _Case:
+    engine: Engine
+    now: Beliefs
+    named: tuple[str, ...]
+    skip: Collection[str]
+    chance: Callable[[float], str]
+
+    @cached_property
+    def prior(self) -> Beliefs:
+        return self.engine.posteriors()
+
+    @cached_property
+    def moved(self) -> list[Finding]:
+        """The states that the findings moved most, other than their own nodes'."""
+        found = {finding.node for finding in self.now.findings}
+        differences = compare(self.engine, {"now": self.now.findings}).differences
+        return [Finding(*one[:2]) for one in differences if one.gap and one.node not in found]
+
+    @cached_property
+    def targets(self) -> list[Finding]:
+        return [main_states(self.now, name)[0] for name in self.named] or self.moved[:1]
+
+    @cached_property
+    def reasons(self) -> list[Reasons]:
+        findings = self.now.findings
+        return [why(self.engine, target, findings) for target in self.targets if findings]
+
+    def findings(self) -> Iterator[str]:
+        if not self.now.findings:
+            yield "None. All numbers are exact priors."
+            return
+        network = self.now.network
+        rows = (
+            (str(finding), _MEANINGS[finding.kind], network[finding.node].about)
+            for finding in self.now.findings
+        )
+        yield table(("Finding", "Kind", "About"), "<<<", rows)
+        log10 = self.now.log10_evidence
+        evidence = self.chance(10**log10) if log10 > -300 else "too small to write out"
+        yield paragraph(f"P(evidence) is {evidence} (log10 {log10:.4f}). All numbers are exact.")
+
+    def conclusions(self) -> Iterator[str]:
+        if self.named:
+            states = (main_states(self.now, name)[:_TOP] for name in self.named)
+            yield self._then_and_now(state for own in states for state in own)
+
+    def changes(self) -> Iterator[str]:
+        if self.moved:
+            yield self._then_and_now(self.moved[:_TOP])
+
+    def _then_and_now(self, states: Iterable[Finding]) -> str:
+        rows = (
+            (
+                str(one),
+                *(self.chance(beliefs[one.node][one.state]) for beliefs in (self.prior, self.now)),
+                self.now.network[one.node].about,
+            )
+            for one in states
+        )
+        return table(("State", "Prior", "Now", "About"), "<>><", rows)
+
+    def impacts(self) -> Iterator[str]:
+        for reasons in self.reasons:
+            yield heading(f"{reasons.target} at {self.chance(reasons.probability)}", 3)
+            rows = (
+                (
+                    str(one.finding),
+                    "" if one.without is None else self.chance(one.without),
+                    one.verdict,
+                )
+                for one in reasons.impacts
+            )
+            yield table(("Finding", "Without it", "Speaks"), "<><", rows)
+
+    def conflict(self) -> Iterator[str]:
+        if not self.reasons or len(self.reasons[0].fits) < 2:
+            return
+        reasons = self.reasons[0]
+        yield f"The conflict measure is {reasons.conflict:+.2f} bits: {reasons.verdict}."
+        if misfit := reasons.misfit:
+            yield paragraph(
+                f"{misfit.finding} fits the rest least. Its chance is "
+                f"{self.chance(10**misfit.log10_alone)} alone, and "
+                f"{self.chance(10**misfit.log10_given_rest)} given the other findings."
+            )
+
+    def explanations(self) -> Iterator[str]:
+        found = best_explanations(self.engine, self.now.findings, k=3)
+        yield paragraph(f"These are {found.label}. A usual state is the likeliest in the prior.")
+        rows = (
+            (str(rank + 1), f"{one.probability:.3g}", found.gist(rank))
+            if one.log10_probability > -300
+            else (str(rank + 1), f"10^{one.log10_probability:.2f}", found.gist(rank))
+            for rank, one in enumerate(found.best)
+        )
+        yield table(("Rank", "Probability", "States"), ">><", rows)
+
+    def checks(self) -> Iterator[str]:
+        if not (names := [target.node for target in self.targets]):
+            return
+        separately = too_many_together(self.now, names)
+        ranking = next_observations(
+            self.engine, names, self.now.findings, skip=self.skip, separately=separately
+        )
+        rows = [
+            (node, f"{bits:.3g}", "" if cost is None else f"{cost:g}", self.now.network[node].about)
+            for node, bits, cost in ranking.candidates[:_TOP]
+            if bits
+        ]
+        if rows:
+            summed = ", summed over them one at a time" if ranking.separately else ""
+            per_cost = ", for each unit of cost" if ranking.has_costs else ""
+            yield paragraph(f"Ranked by information about {listing(names)}{summed}{per_cost}.")
+            yield table(("Node", "Bits", "Cost", "About"), "<>><", rows)
+
+    def posteriors(self) -> Iterator[str]:
+        rows = (
+            (name, ", ".join(f"{state} {self.chance(value)}" for state, value in chances.items()))
+            for name, chances in self.now.items()
+        )
+        yield table(("Node", "Posterior"), "<<", rows)

@@ -1,0 +1,51 @@
+"""The answer to a question."""
+
+from __future__ import annotations
+
+import math
+from itertools import islice
+
+from bncore.analysis.joint import Answer
+from tui.draw.numbers import bar, chance, decimal, log_chance
+from tui.draw.text import Cell, Row, columns
+
+_NEVER = "cannot happen"
+
+
+def value_text(answer: Answer) -> str:
+    """Six digits, for checking a sum by hand, and then the chance as it shows elsewhere."""
+    short = log_chance(answer.log10_value)
+    if -math.inf < answer.log10_value < -300:
+        return short
+    exact = decimal(answer.value, 6)
+    return f"{exact}  ({short})" if short.endswith("%") else exact
+
+
+def answer_table(answer: Answer, cells: int, most: int | None = None) -> list[Row]:
+    """A header, then a row for each combination of the open nodes."""
+    terms = [*answer.conditions, *answer.nodes]
+    names = [f"given {term}" for term in answer.conditions] + [term.node for term in answer.nodes]
+    lines: list[list[Cell]] = [[*((name, "dim") for name in names), ("chance", "dim")]]
+    bar_cells = min(20, cells // 5)
+    for row in islice(answer.rows(), most):
+        states: list[Cell] = [*row.given.values(), *row.states.values()]
+        if row.probability is None:
+            lines.append([*states, (_NEVER, "dim")])
+        else:
+            value = row.probability
+            lines.append(
+                [*states, chance(value), bar(value, bar_cells), (decimal(value, 6), "dim")]
+            )
+    return columns(lines, "*" * len(terms) + "><<", cells)
+
+
+def answer_line(answer: Answer, most: int = 16) -> Row:
+    """The whole answer on one line, for a watched question."""
+    if not answer.is_table:
+        return [(log_chance(answer.log10_value), "bold")]
+    line: Row = []
+    for row in islice(answer.rows(), most):
+        label = " | ".join(filter(None, (",".join(side.values()) for side in row[:2])))
+        value = _NEVER if row.probability is None else chance(row.probability)
+        line += [(f"{label} ", ""), (value, "bold"), ("  ", "")]
+    return line if answer.row_count <= most else [*line, ("…", "dim")]

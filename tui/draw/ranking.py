@@ -1,0 +1,119 @@
+"""What to observe next."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from bncore.analysis.information import Candidate, Outcome, Ranking
+from bncore.analysis.target import main_states
+from bncore.evidence import Finding
+from bncore.text import listing
+from tui.draw.numbers import bar, chance, change, change_style, number_format
+from tui.draw.text import Cell, Row, as_row, columns, squeeze
+
+_MOST_OUTCOMES = 6
+
+
+def bits_text(bits: float) -> str:
+    return f"{bits:.3f}" if bits >= 0.001 else f"{bits:.0e}".replace("e-0", "e-") if bits else "0"
+
+
+def ranking_summary(ranking: Ranking) -> str:
+    summed = ", summed over them one at a time" if ranking.separately else ""
+    return f"{bits_text(ranking.entropy)} bits of doubt about {listing(ranking.targets)}{summed}"
+
+
+def nothing_to_observe(ranking: Ranking) -> str:
+    if not ranking.entropy:
+        return f"Nothing is left to learn about {listing(ranking.targets)}."
+    return f"Nothing that can be observed bears on {listing(ranking.targets)}."
+
+
+def candidate_list(
+    candidates: Sequence[Candidate], by_cost: bool, cells: int, marked: Collection[str]
+) -> list[Row]:
+    """A header, then a row for each candidate, with a bar for what it is ranked by."""
+    costs = any(one.cost is not None for one in candidates)
+    scores = [one.worth if by_cost and one.cost != 0 else one.bits for one in candidates]
+    scale = max(scores, default=0) or 1
+    bar_cells = 20 if cells >= 70 else 9
+    titles = ["observe", "bits", *["cost"] * costs, "bits/cost" if costs and by_cost else ""]
+    lines: list[list[Cell]] = [[(title, "dim") for title in titles]]
+    for one, score in zip(candidates, scores, strict=True):
+        share = 1 if by_cost and one.cost == 0 else score / scale
+        name = (f"× {one.node}", "dim") if one.node in marked else one.node
+        lines.append([name, bits_text(one.bits), *[_cost(one)] * costs, bar(share, bar_cells)])
+    return columns(lines, "*>" + ">" * costs + "<", cells, gap=1 if cells < 50 else 2)
+
+
+def outcome_table(ranking: Ranking, outcomes: Sequence[Outcome], cells: int) -> list[Row]:
+    """A column for each thing that the node may show, and a row for each target."""
+    shown = _likeliest(outcomes, max(2, (cells - 20) // (number_format.width + 2)))
+    hidden = len(outcomes) - len(shown)
+    lines: list[list[Cell]] = [
+        [("if it shows", "dim"), ("now", "dim"), *((one.state, "bold") for one in shown)],
+        [
+            (f"chance (+{hidden} more)" if hidden else "chance of that", "dim"),
+            "",
+            *((chance(one.chance), "dim") for one in shown),
+        ],
+    ]
+    for target in _target_states(ranking, 8):
+        now = chance(ranking.beliefs[target.node][target.state])
+        lines.append([_label(target), now, *(_after(ranking, one, target) for one in shown)])
+    for line in lines:  # right-aligned, yet able to give way
+        line[2:] = [_narrow(cell, (cells - 20) // len(shown) - 1) for cell in line[2:]]
+    return columns(lines, "*>" + ">" * len(shown), cells, gap=1 if cells < 50 else 2)
+
+
+def ranking_table(
+    ranking: Ranking, rows: Sequence[tuple[Candidate, Sequence[Outcome]]]
+) -> list[Row]:
+    """Candidates and their outcomes together, for a page."""
+    targets = _target_states(ranking, 3)
+    costs = ["cost", "bits/cost"] * ranking.has_costs
+    titles = ["observe", "bits", *costs, "if it shows", "chance", *map(_label, targets)]
+    blank: list[Cell] = [""] * (2 + len(costs))
+    now = [chance(ranking.beliefs[target.node][target.state]) for target in targets]
+    lines: list[list[Cell]] = [[(title, "dim") for title in titles], [*blank, "(now)", "", *now]]
+    for one, outcomes in rows:
+        worth = [_cost(one), "free" if one.cost == 0 else bits_text(one.worth)] if costs else []
+        lead: list[Cell] = [(one.node, "bold"), bits_text(one.bits), *worth]
+        for outcome in _likeliest(outcomes, _MOST_OUTCOMES):
+            after = (_after(ranking, outcome, target) for target in targets)
+            lines.append([*lead, outcome.state, chance(outcome.chance), *after])
+            lead = blank
+        if len(outcomes) > _MOST_OUTCOMES:
+            lines.append([*blank, (f"+{len(outcomes) - _MOST_OUTCOMES} more", "dim")])
+    return columns(lines, "<>" + ">" * len(costs) + "<>" + ">" * len(targets))
+
+
+def _narrow(cell: Cell, cells: int) -> Cell:
+    text, style = as_row(cell)[0]
+    return squeeze(text, max(cells, number_format.width)), style
+
+
+def _cost(candidate: Candidate) -> str:
+    return "" if candidate.cost is None else f"{candidate.cost:g}"
+
+
+def _likeliest(outcomes: Sequence[Outcome], most: int) -> list[Outcome]:
+    kept = {one.state for one in sorted(outcomes, key=lambda one: -one.chance)[:most]}
+    return [one for one in outcomes if one.state in kept]
+
+
+def _target_states(ranking: Ranking, most: int) -> list[Finding]:
+    each = max(1, most // len(ranking.targets))
+    return [one for name in ranking.targets for one in main_states(ranking.beliefs, name)[:each]]
+
+
+def _label(target: Finding) -> str:
+    return target.node if target.state == "yes" else str(target)
+
+
+def _after(ranking: Ranking, outcome: Outcome, target: Finding) -> Cell:
+    if not outcome.posteriors:
+        return "clash", "warning"
+    value = outcome.posteriors[target.node][target.state]
+    moved = value - ranking.beliefs[target.node][target.state]
+    return chance(value), change_style(moved) if change(moved) else ""
