@@ -68,7 +68,7 @@ def read_block(scanner: Scanner, depth: int = 0) -> Block:
 def read_body(scanner: Scanner, block: Block, depth: int = 0) -> Block:
     """Fill the block with all up to its closing brace. Keys are in lower case."""
     if depth >= limits.NESTING:
-        _too_deep(scanner, block.line)
+        scanner.problems.too_deep(block.line)
     while not scanner.take("}"):
         scanner.report_progress()
         if found := _FIELD.match(scanner.text, scanner.start):
@@ -108,8 +108,4 @@ def _check_parentheses(scanner: Scanner, key: str, raw: str, line: int) -> None:
         steps = (signs == ord("(")).view(np.int8) * np.int8(2) - np.int8(1)
         # A depth cannot wrap around at 127 without first passing the limit.
         if steps.cumsum(dtype=np.int8).max() > limits.NESTING:
-            _too_deep(scanner, line)
-
-
-def _too_deep(scanner: Scanner, line: int) -> None:
-    scanner.problems.past_limit(f"the nesting passes the limit of {limits.NESTING} levels", line)
+            scanner.problems.too_deep(line)

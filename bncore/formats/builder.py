@@ -15,14 +15,16 @@ from bncore.errors import Error
 from bncore.evidence import Finding, resolve
 from bncore.formats.drafts import Cells, Certain, Draft, Flat, Keyed, Listed, Noisy, Row, Table
 from bncore.formats.problems import Problems, one_line, paragraphs, shortened
+from bncore.formats.rows import Rescaled, States
 from bncore.formats.sums import Sums
-from bncore.formats.tables import Rescaled, States, TableChecker
+from bncore.formats.tables import TableChecker
 from bncore.network import Network
 from bncore.node import Node
 from bncore.progress import checkpoint
 from bncore.text import CONTROL_CHARACTERS, count, listing
 
 __all__ = [
+    "MOST_PARENTS",
     "Builder",
     "Cells",
     "Certain",
@@ -151,8 +153,8 @@ class Builder(Problems):
             entries = rows * len(states[draft.name])
             total += entries
             if entries > limits.TABLE_ENTRIES:
-                excess = f"its table passes the limit of {limits.TABLE_ENTRIES:,} entries"
-            elif len(sizes) > MOST_PARENTS and not isinstance(draft.table, Noisy):
+                self.table_too_large(draft.name, draft.table.line)
+            if len(sizes) > MOST_PARENTS and not isinstance(draft.table, Noisy):
                 excess = f"its table passes the limit of {MOST_PARENTS} parents"
             elif total > ALL_ENTRIES:
                 excess = f"the tables together pass the limit of {ALL_ENTRIES:,} entries"
@@ -242,6 +244,9 @@ class Builder(Problems):
             return resolve(network, findings)
         except Error as error:
             self.problem(f"scenario {shortened(scenario)}: {error}", line)
+            self._effort -= len(network)  # for the search that gave the error its hint
+            if self._effort < 0:
+                self.check()
             return ()
 
 

@@ -20,6 +20,7 @@ from bncore.node import Node
 from bncore.text import CONTROL_CHARACTERS, format_number, parse_number
 
 PREFIX = "bntui_"
+_MOST_NOTES = 10
 
 # For each node's name in the file, or "" for the network: each key's encoded value.
 Extras = dict[str, dict[str, str]]
@@ -165,6 +166,9 @@ def _with_scenarios(network: Network, values: list[str]) -> Network:
             scenarios[name] = network.scenarios.get(name) or resolve(network, findings)
         except Error as error:
             notes.append(one_line(f"left out the scenario {name}: {error}"))
+            if len(notes) > _MOST_NOTES:
+                notes.append("left out the scenarios after that, too")
+                break
     if not values:
         return network
     return replace(network, scenarios={**scenarios, **network.scenarios}, notes=tuple(notes))

@@ -76,8 +76,7 @@ class Importer(Builder):
             self.problem(f"{shortened(name)}: {shortened(written)!r} is no count of states", line)
             return None
         if size > limits.TABLE_ENTRIES:
-            excess = f"its table passes the limit of {limits.TABLE_ENTRIES:,} entries"
-            self.past_limit(f"{shortened(name)}: {excess}", line)
+            self.table_too_large(name, line)
         self._spare_states -= size
         if self._spare_states < 0:
             self.fail(f"{shortened(name)} has {size:,} states, but too few numbers for them", line)
@@ -107,15 +106,17 @@ class Importer(Builder):
             self.target(draft.name, line)
 
     def build(self) -> Network:
+        if self._refused:
+            self.check()  # no mending of other faults would make the file readable
         for name, (parents, table, line) in self._definitions.items():
             if name not in self.drafts:
                 message = f"there is a table for {shortened(name)!r}, which is not a node"
                 self.problem(message, line, self.suggest(name, self.drafts))
-            elif name not in self._refused:
+            else:
                 draft = self.drafts[name]
                 draft.parents, draft.table, draft.parents_line = parents, table, line
         for name, draft in self.drafts.items():
-            if name not in self._definitions and name not in self._refused:
+            if name not in self._definitions:
                 self.problem(f"{shortened(name)} has no table", draft.line)
         if self.name.lower() in _NAMELESS:
             self.name = ""

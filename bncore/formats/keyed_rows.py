@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bncore.formats.drafts import Flat
+from bncore.formats.builder import MOST_PARENTS, Flat
 from bncore.formats.numbers import pieces, plain_numbers
 from bncore.formats.scanner import STRING, Scanner
 from bncore.node import Array, Indices
@@ -27,10 +27,11 @@ def plain_table(scanner: Scanner, parents: Sequence[Sequence[object]], size: int
     """
     text, start, line = scanner.text, scanner.start, scanner.line
     end = text.find("}", start)
-    height = math.prod(map(len, parents[:100]))
+    height = math.prod(map(len, parents)) if len(parents) <= MOST_PARENTS else 0
     if text.count(";", start, max(start, end)) != height or not 0 < height * size < end - start:
         return None
-    states = [{str(state): position for position, state in enumerate(own)} for own in parents]
+    quote = '"' if text.find('"', start, end) >= 0 else ""
+    states = [{f"{quote}{state}{quote}": at for at, state in enumerate(own)} for own in parents]
     values, order = np.empty((height, size)), np.full(height, -1)
     done = 0
     for piece in pieces(text, _ROW_END, start, end):
@@ -62,7 +63,7 @@ def _columns(piece: str, states: list[dict[str, int]], size: int) -> tuple[Indic
     tokens = spaced.replace(")  :", ")").replace(") :", ")").split()
     stride = len(states) + size + 3
     height = len(tokens) // stride
-    if len(tokens) % stride or '"' in piece:
+    if len(tokens) % stride or "\\" in piece:
         return None
     for column, sign in ((0, "("), (len(states) + 1, ")"), (stride - 1, ";")):
         if tokens[column::stride].count(sign) != height:

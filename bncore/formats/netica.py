@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
 
+from bncore import limits
 from bncore.evidence import Finding, Kind
 from bncore.formats import sums
 from bncore.formats.blocks import Block, read_block
-from bncore.formats.builder import Certain, Draft, Flat, Table
+from bncore.formats.builder import MOST_PARENTS, Certain, Draft, Flat, Table
 from bncore.formats.decoding import decode
 from bncore.formats.importer import Importer, whole_number
 from bncore.formats.intervals import inner_edges, interval_names, parse_bounds
@@ -20,7 +21,7 @@ from bncore.formats.numbers import flattened, read_numbers
 from bncore.formats.problems import shortened
 from bncore.formats.scanner import Scanner, Syntax
 from bncore.network import Network
-from bncore.text import parse_number
+from bncore.text import format_size, parse_number
 
 _SYNTAX = Syntax("{}();=", "//")
 # These take no part in inference, unless another node has one for a parent.
@@ -50,7 +51,7 @@ def read(data: bytes, file: str) -> Network:
 def _node_blocks(net: Block, importer: Importer) -> list[tuple[str, Block]]:
     """The nodes, each with the fields that it inherits from `define node` blocks."""
     classes: dict[str, Block] = {}
-    nodes = []
+    nodes, length = [], 0
     for block in net.blocks:
         match block.heading:
             case ["node" | "param", name]:
@@ -59,6 +60,12 @@ def _node_blocks(net: Block, importer: Importer) -> list[tuple[str, Block]]:
                 classes[name] = _inheriting(block, classes, importer)
             case ["node" | "param" | "bnet", *_]:
                 importer.problem("expected 'node Name {'", block.line)
+        length += sum(len(value.raw) for value in block.fields.values())
+        if length > limits.TEXT_BYTES:
+            limit = format_size(limits.TEXT_BYTES)
+            importer.past_limit(
+                f"with inheritance, the text passes the limit of {limit}", block.line
+            )
     return nodes
 
 
@@ -153,7 +160,7 @@ class _Node:
         """Old files leave out the last number of each row."""
         drafts, size = self.importer.drafts, len(self.states or ())
         sizes = [len(drafts[name].states or ()) if name in drafts else 0 for name in self.parents]
-        height = math.prod(sizes[:100])
+        height = math.prod(sizes[:MOST_PARENTS])
         if size < 2 or not height or len(table.values) != height * (size - 1):
             return table
         rows = table.values.reshape(height, size - 1)
@@ -172,9 +179,9 @@ class _Node:
         position = whole_number(entry[1:]) if entry.startswith("#") else None
         number = parse_number(entry)
         if number is not None and self.continuous:
-            position = _interval_of(number, self.levels)
-        elif number is not None and number in self.levels:
-            position = self.levels.index(number)
+            position = self._interval_of(number)
+        elif number is not None:
+            position = self._level_positions.get(number)
         return states[position] if position is not None and position < len(states) else entry
 
     def read_evidence(self) -> None:
@@ -188,17 +195,20 @@ class _Node:
                 finding = Finding(self.name, "", Kind.LIKELIHOOD, tuple(weights.values.tolist()))
                 self.importer.observe(finding, weights.line)
 
+    @cached_property
+    def _level_positions(self) -> dict[float, int]:
+        return {level: position for position, level in enumerate(self.levels)}
 
-def _interval_of(number: float, levels: Sequence[float]) -> int | None:
-    """Each interval holds its lower bound, and the highest holds its upper bound too."""
-    if len(levels) < 2:
-        return None
-    rising = levels[0] <= levels[-1]
-    ordered = levels if rising else levels[::-1]
-    if not ordered[0] <= number <= ordered[-1]:
-        return None
-    last = len(levels) - 2
-    position = min(bisect_right(ordered, number) - 1, last)
-    if position > 0 and ordered[position - 1] == number:
-        position -= 1  # an interval of this one value
-    return position if rising else last - position
+    @cached_property
+    def _rising_levels(self) -> list[float]:
+        return sorted(self.levels)
+
+    def _interval_of(self, number: float) -> int | None:
+        """Each interval holds its lower bound, and the highest holds its upper bound too."""
+        rising, last = self._rising_levels, len(self.levels) - 2
+        if last < 0 or not rising[0] <= number <= rising[-1]:
+            return None
+        position = min(bisect_right(rising, number) - 1, last)
+        if position > 0 and rising[position - 1] == number:
+            position -= 1  # an interval of this one value
+        return position if self.levels[0] <= self.levels[-1] else last - position

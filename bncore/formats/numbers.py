@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -74,8 +75,7 @@ def read_numbers(text: str, line: int, owner: str, problems: Problems) -> Flat |
         parts.append(values)
         done += len(values)
         if done > limits.TABLE_ENTRIES:
-            excess = f"its table passes the limit of {limits.TABLE_ENTRIES:,} entries"
-            problems.past_limit(f"{shortened(owner)}: {excess}", line)
+            problems.table_too_large(owner, line)
     values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
     return Flat(values, line, locate=locate)
 
@@ -83,7 +83,7 @@ def read_numbers(text: str, line: int, owner: str, problems: Problems) -> Flat |
 def first_parent_fastest(table: Flat, shape: Sequence[int]) -> Flat:
     """Reorder the rows of a table that was written with its parents running the other way."""
     sizes = [size for size in shape[:-1] if size > 1]
-    if len(table.values) != np.prod(shape, dtype=object):
+    if 0 in shape or len(table.values) != math.prod(shape):
         return table
     axes = (*reversed(range(len(sizes))), len(sizes))
     return Flat(table.values.reshape(*sizes[::-1], -1).transpose(axes).ravel(), table.line)

@@ -8,12 +8,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import NoReturn
 
+from bncore import limits
 from bncore.errors import FileError, LimitExceeded, Problem
 from bncore.text import CONTROL_CHARACTERS, suggest
 
 MOST_PROBLEMS = 200
 # How many names may be searched for near misses, in all. Each costs some microseconds.
 _SUGGESTION_EFFORT = 200_000
+# A file of nothing but tiny elements or statements would take a hundred times its size.
+MOST_PARTS = 5_000_000
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 
 
@@ -59,6 +62,16 @@ class Problems:
     def past_limit(self, message: str, line: int | None = None) -> NoReturn:
         self.problem(message, line)
         raise self._error(FileLimitExceeded)
+
+    def too_many_parts(self, parts: str, line: int) -> NoReturn:
+        self.past_limit(f"the file passes the limit of {MOST_PARTS:,} {parts}", line)
+
+    def too_deep(self, line: int) -> NoReturn:
+        self.past_limit(f"the nesting passes the limit of {limits.NESTING} levels", line)
+
+    def table_too_large(self, node: str, line: int) -> NoReturn:
+        limit = f"{limits.TABLE_ENTRIES:,} entries"
+        self.past_limit(f"{shortened(node)}: its table passes the limit of {limit}", line)
 
     def check(self) -> None:
         if self.found:

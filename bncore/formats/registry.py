@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from bncore.network import Network
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A reader's many small objects form no cycles, and searching them again and again is slow."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class Format(NamedTuple):
@@ -21,7 +36,9 @@ class Format(NamedTuple):
     writer: str = ""
 
     def read(self, data: bytes, file: str) -> Network:
-        network: Network = import_module(f"bncore.formats.{self.reader}").read(data, file)
+        reader = import_module(f"bncore.formats.{self.reader}")
+        with _collector_paused():
+            network: Network = reader.read(data, file)
         return network
 
     def write(self, network: Network) -> tuple[str, list[str]]:

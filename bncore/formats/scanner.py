@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NoReturn
 
-from bncore.formats.problems import Problems, shortened
+from bncore.formats.problems import MOST_PARTS, Problems, shortened
 from bncore.progress import checkpoint
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -25,7 +25,9 @@ class Syntax:
         signs = re.escape(punctuation)
         self.token = re.compile(rf'[\s,]*+({STRING}|[^\s,"{signs}]++|.|\Z)', re.DOTALL)
         block = r"|/\*.*?(?:\*/|\Z)" if comment == "//" else ""
-        self.string_or_comment = re.compile(rf"{STRING}?|{comment}[^\n]*+{block}", re.DOTALL)
+        self.string_or_comment = re.compile(
+            rf"{STRING}?|(?:{comment}[^\n]*+\s*+)++{block}", re.DOTALL
+        )
 
 
 def unquoted(token: str) -> str:
@@ -62,7 +64,7 @@ class Scanner:
         self.problems = problems
         self.text = text
         self.token = ""
-        self.start = self._end = self._counted = 0
+        self.start = self._end = self._counted = self._steps = 0
         self._line = 1
         self._syntax = syntax
         if any(mark in text for mark in syntax.marks):
@@ -93,6 +95,9 @@ class Scanner:
         return taken
 
     def move_to(self, position: int) -> None:
+        self._steps += 1
+        if self._steps > MOST_PARTS:
+            self.problems.too_many_parts("statements", self.line)
         found = self._syntax.token.match(self.text, position)
         assert found is not None  # the pattern takes any character, and the end
         self.token = found[1]

@@ -3,51 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, islice
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from itertools import islice
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bncore.formats import sums
 from bncore.formats.drafts import Certain, Draft, Flat, Keyed, Listed, Noisy, Row, Table
-from bncore.formats.numbers import plain_numbers
 from bncore.formats.problems import Problems, shortened
+from bncore.formats.rows import RowChecker, States
 from bncore.formats.sums import Sums
-from bncore.node import YES_NO, Array, NoisyMax
+from bncore.node import Array, NoisyMax
 from bncore.progress import checkpoint
-from bncore.text import count, listing, parse_number
+from bncore.text import count, listing
 
-# Each state's position.
-States = Mapping[str, int]
 Mask = NDArray[np.bool_]
 
-_ROWS_AT_ONCE = 4096
 
-
-class Rescaled(NamedTuple):
-    """How many of a node's rows were visibly off 1, and the sum that was furthest."""
-
-    node: str
-    rows: int
-    total: float
-
-
-class TableChecker:
-    """Rows with a fault are reported and stand in as uniform, so that the rest get checked too."""
-
+class TableChecker(RowChecker):
     def __init__(
         self, problems: Problems, rule: Sums, draft: Draft, states: States, parents: list[States]
     ) -> None:
-        self.problems = problems
-        self.rule = rule
+        super().__init__(problems, rule, draft.name, states)
         self.draft = draft
-        self.states = states
         self.parents = parents
-        self.size = len(states)
         self.sizes = tuple(map(len, parents))
-        self.rescaled: list[Rescaled] = []
 
     def checked(self, table: Table) -> Array | NoisyMax | None:
         if isinstance(table, Noisy):
@@ -64,10 +45,6 @@ class TableChecker:
             return None
         rows.flags.writeable = False
         return rows.reshape(*self.sizes, self.size)
-
-    def _problem(self, row: str, message: str, line: int, hint: str = "") -> None:
-        place = ", ".join(filter(None, (shortened(self.draft.name), row)))
-        self.problems.problem(f"{place}: {message}", line, hint)
 
     def _key_at(self, position: int) -> list[str]:
         key = []
@@ -175,6 +152,9 @@ class TableChecker:
             else:
                 first_lines[states] = row.line
                 where = tuple(slice(None) if state is None else state for state in states)
+                if None in states and marks[where].any():
+                    self._problem(_row_name(row.key), "it overlaps an earlier row", row.line)
+                    return False
                 table[where], marks[where] = values[position], True
         return sound
 
@@ -230,114 +210,6 @@ class TableChecker:
             seen.add((parent, state))
         return NoisyMax(leak, tuple(effects))
 
-    def _rows(self, rows: Sequence[Row], name_at: Callable[[int], str]) -> Array:
-        values = np.empty((len(rows), self.size))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            checkpoint()
-            cells = [row.cells for row in rows[start : start + _ROWS_AT_ONCE]]
-            lists = cast(list[list[str]], cells)
-            plain = set(map(type, cells)) <= {list, tuple} and set(map(len, lists)) == {self.size}
-            numbers = plain_numbers(list(chain.from_iterable(lists))) if plain else None
-            if numbers is not None:
-                values[start : start + len(cells)] = numbers.reshape(-1, self.size)
-                continue
-            for position in range(start, start + len(cells)):
-                values[position] = self._row(rows[position], position, name_at) or 1 / self.size
-        return self._normalised(values, rows.__getitem__, name_at)
-
-    def _row(self, row: Row, position: int, name_at: Callable[[int], str]) -> list[float] | None:
-        """The numbers of a row in any of its forms."""
-
-        def problem(message: str, hint: str = "") -> None:
-            self._problem(name_at(position), message, row.line, hint)
-
-        cells = row.cells
-        if cells is None:
-            return None
-        numbers = []
-        for cell in _written(row):
-            if (number := parse_number(cell)) is None:
-                problem(f"{shortened(cell)!r} is not a number", _number_hint(cell))
-                return None
-            numbers.append(number)
-        if isinstance(cells, str):
-            if self.states.keys() != set(YES_NO):
-                problem("a lone number needs the states yes and no", self._list_hint(cells))
-            elif not 0 <= numbers[0] <= 1:
-                problem(f"{cells} is not between 0 and 1", _percent_hint(numbers[0]))
-            else:
-                return [numbers[0] if state == "yes" else 1 - numbers[0] for state in self.states]
-        elif isinstance(cells, Mapping):
-            unknown = [state for state in cells if state not in self.states]
-            if not unknown:
-                by_state = dict(zip(cells, numbers, strict=True))
-                return [by_state.get(state, 0.0) for state in self.states]
-            for state in unknown:
-                hint = self.problems.suggest(state, self.states)
-                problem(f"there is no state {shortened(state)!r}", hint)
-        elif len(numbers) == self.size:
-            return numbers
-        else:
-            problem(
-                f"{count(len(numbers), 'number')} for {count(self.size, 'state')}",
-                self._list_hint(",".join(cells)),
-            )
-        return None
-
-    def _list_hint(self, written: str) -> str:
-        if written.split(",")[::2] == ["0"] * self.size:
-            return "write decimals with a point, not a comma"
-        return f"give a number for each of {listing(self.states)}"
-
-    def _normalised(
-        self, values: Array, row_at: Callable[[int], Row], name_at: Callable[[int], str]
-    ) -> Array:
-        """Rescale in place the rows that the rule allows, and report the others."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            totals = values @ np.ones(self.size)
-        gaps = np.abs(totals - 1)
-        if not len(values) or (gaps.max() <= sums.EXACT and not np.signbit(values).any()):
-            return values
-        values += 0.0  # no negative zeros
-        widest = {Sums.TYPED: sums.NEGLIGIBLE, Sums.EXPORTED: sums.WIDEST_GAP}.get(self.rule, 1e308)
-        suspects = (values < 0).any(axis=1) | ~(gaps <= widest) | (totals == 0)
-        for position in np.flatnonzero(suspects).tolist():
-            row = row_at(position)
-            if fault := self._fault(row, values[position], float(totals[position])):
-                self._problem(name_at(position), fault, row.line, _percent_hint(totals[position]))
-                values[position], totals[position], gaps[position] = 1 / self.size, 1, 0
-        if self.rule is not Sums.TYPED and (off := np.count_nonzero(gaps > sums.WORTH_A_NOTE)):
-            self.rescaled.append(Rescaled(self.draft.name, int(off), float(totals[gaps.argmax()])))
-        values /= np.where(gaps > sums.EXACT, totals, 1)[:, None]
-        return values
-
-    def _fault(self, row: Row, values: Array, total: float) -> str:
-        if values.min() < 0:
-            return f"the chance {values.min():g} is negative"
-        close = self.rule is Sums.TYPED and abs(total - 1) <= sums.WIDEST_GAP
-        if close and sums.rounding_explains(_written(row), total):
-            return ""
-        return f"the chances sum to {total:.9g}, not 1"
-
-
-def _written(row: Row) -> Sequence[str]:
-    if isinstance(row.cells, Mapping):
-        return list(row.cells.values())
-    return [row.cells] if isinstance(row.cells, str) else row.cells or []
-
 
 def _row_name(key: Sequence[str | None]) -> str:
     return f"row ({shortened(', '.join(state or '*' for state in key), 200)})" if key else ""
-
-
-def _number_hint(cell: str) -> str:
-    if parse_number(cell.replace(",", ".", 1)) is not None:
-        return f"write decimals with a point, not a comma: {cell.replace(',', '.')}"
-    words = cell.replace(",", " ").split()
-    if 1 < len(words) < 20 and all(parse_number(word) is not None for word in words):
-        return f"a list needs brackets and commas: [{', '.join(words)}]"
-    return "write a number as 0.05, 5e-2, 5% or 1/20"
-
-
-def _percent_hint(value: float) -> str:
-    return "a percentage needs its % sign" if 2 <= value <= 101 else ""

@@ -114,8 +114,7 @@ def _scope(stream: _Stream) -> tuple[list[str], int]:
 def _table(stream: _Stream, name: str) -> Flat:
     size, line = stream.whole("the size of a table"), stream.line
     if size > limits.TABLE_ENTRIES:
-        excess = f"its table passes the limit of {limits.TABLE_ENTRIES:,} entries"
-        stream.importer.past_limit(f"node {name}: {excess}", line)
+        stream.importer.table_too_large(f"node {name}", line)
     return Flat(stream.numbers(name, size), line)
 
 

@@ -20,6 +20,7 @@ _UNSUPPORTED = {
     "mau": "a multi-attribute utility node",
     "noisyadder": "a noisy-adder node (noisyadder)",
 }
+_DECORATION = frozenset(("interior", "outline", "font", "position", "barchart"))
 # The last release of aGrUM that is known to write the first parent fastest.
 _KNOWN_AGRUM = (3, 3)
 
@@ -27,7 +28,7 @@ _KNOWN_AGRUM = (3, 3)
 def read(data: bytes, file: str) -> Network:
     text = xml_text(data, file)
     importer = Importer(file, text)
-    root = parse_xml(text, importer)
+    root = parse_xml(text, importer, _DECORATION)
     if root.tag != "smile":
         importer.fail(f"expected <smile>, not <{shortened(root.tag)}>", root.line)
     importer.name = root.get("id")

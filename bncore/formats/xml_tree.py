@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import cache
 from xml.parsers import expat
 
 from bncore import limits
 from bncore.formats.decoding import decode
-from bncore.formats.problems import Problems, shortened
+from bncore.formats.problems import MOST_PARTS, Problems, shortened
 from bncore.progress import checkpoint
 
 # XMLBIF 0.2 has its declaration in capitals, which no parser takes.
@@ -24,7 +25,7 @@ _MOST_DECLARED_ATTRIBUTES = 200
 
 
 class Element:
-    """Tags and attribute names are in lower case, without any namespace prefix."""
+    """Tags are in lower case, without any namespace prefix."""
 
     __slots__ = ("attributes", "children", "line", "parts", "tag")
 
@@ -44,13 +45,16 @@ class Element:
         return "".join(self.parts).strip()
 
     def get(self, name: str) -> str:
-        return self.attributes.get(name, "")
+        return self.attributes.get(name) or self.attributes.get(name.upper(), "")
 
     def all(self, *tags: str) -> list[Element]:
         return [child for child in self.children if child.tag in tags]
 
     def text_of(self, tag: str) -> str:
-        return next((child.text for child in self.children if child.tag == tag), "")
+        for child in self.children:
+            if child.tag == tag:
+                return child.text
+        return ""
 
     def within(self, *tags: str) -> Iterator[Element]:
         """The children, and those of any child with one of these tags, at any depth."""
@@ -65,12 +69,13 @@ def xml_text(data: bytes, file: str) -> str:
     return decode(data, file, declared[1].decode() if declared else "")
 
 
-def parse_xml(text: str, problems: Problems) -> Element:
+def parse_xml(text: str, problems: Problems, ignored: Container[str] = ()) -> Element:
+    """The root element. Below its children's children, those with an `ignored` tag are left out."""
     if declaration := _DECLARATION.match(text):
         text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
     parser = expat.ParserCreate()
     parser.buffer_text = parser.specified_attributes = True
-    document = _grow_tree(parser, problems)
+    stack = _grow_tree(parser, problems, ignored)
     _guard(parser, problems)
     try:
         start = 0
@@ -83,19 +88,29 @@ def parse_xml(text: str, problems: Problems) -> Element:
         parser.Parse("", True)
     except expat.ExpatError as error:
         problems.fail(f"the XML is broken: {expat.ErrorString(error.code)}", error.lineno)
-    return document.children[0]
+    return stack.pop().children[0]  # the parser must not keep the tree alive
 
 
-def _grow_tree(parser: expat.XMLParserType, problems: Problems) -> Element:
+def _grow_tree(
+    parser: expat.XMLParserType, problems: Problems, ignored: Container[str]
+) -> list[Element]:
+    """The stack of open elements, whose first stands for the document."""
     stack = [Element("", {}, 0)]
+    nowhere = Element("", {}, 0)
+    plain = cache(lambda tag: tag.rpartition(":")[2].lower())
+    count = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if attributes:
-            attributes = {name.lower(): value for name, value in attributes.items()}
-        element = Element(tag.rpartition(":")[2].lower(), attributes, parser.CurrentLineNumber)
+        nonlocal count
+        count += 1
+        if count > MOST_PARTS:
+            problems.too_many_parts("elements", parser.CurrentLineNumber)
         if len(stack) > limits.NESTING:
-            message = f"the nesting passes the limit of {limits.NESTING} levels"
-            problems.past_limit(message, element.line)
+            problems.too_deep(parser.CurrentLineNumber)
+        if tag in ignored and len(stack) > 3:
+            stack.append(nowhere)
+            return
+        element = Element(plain(tag), attributes, parser.CurrentLineNumber)
         stack[-1].children.append(element)
         stack.append(element)
         parser.CharacterDataHandler = element.parts.append
@@ -106,7 +121,7 @@ def _grow_tree(parser: expat.XMLParserType, problems: Problems) -> Element:
 
     parser.StartElementHandler = start
     parser.EndElementHandler = end
-    return stack[0]
+    return stack
 
 
 def _guard(parser: expat.XMLParserType, problems: Problems) -> None:

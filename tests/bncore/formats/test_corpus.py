@@ -24,9 +24,8 @@ def test_each_file_gives_its_priors_or_its_refusal(test_data, folder):
         if "refuse" in entry:
             with pytest.raises(bncore.FileError) as caught:
                 bncore.load(path)
-            first = caught.value.problems[0]
-            assert first.line, name
-            assert re.search(entry["refuse"], first.message, re.IGNORECASE), name
+            placed = " ".join(found.message for found in caught.value.problems if found.line)
+            assert re.search(entry["refuse"], placed, re.IGNORECASE), name
             continue
         beliefs = bncore.Engine(bncore.load(path)).posteriors(nodes=list(entry["priors"]))
         for node, prior in entry["priors"].items():

@@ -161,6 +161,7 @@ FAULTS = [
     ("bif", "(deep, dry) 0.1, 0.9", "(deep, dry) nan, 0.9", "'nan' is not a number"),
     ("bif", "(deep, dry) 0.1, 0.9", "(deep, dry) 0,1, 0,9", "4 numbers for 2 states"),
     ("bif", "(deep, dry)", "(deep, try)", "Soil has no state 'try'"),
+    ("bif", "(deep, wet) 0.3, 0.7", "(*, wet) 1 0; (deep, *) 0 1", "overlaps an earlier row"),
     ("bif", "(deep, dry)", "(deep)", "needs a state for each parent"),
     ("bif", "(deep, damp)", "(deep, dry)", "the row is repeated"),
     ("bif", "Shade, Soil", "Shade, Soyl", "the parent 'Soyl' is not a node"),
