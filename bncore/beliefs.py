@@ -32,15 +32,19 @@ class Beliefs(Mapping[str, Mapping[str, float]]):
         self.findings = findings
         self.flat = flat
         self.log10_evidence = log10_evidence
+        self._listed: list[float] | None = None
         self._nodes: Collection[str] = network.index if nodes is None else dict.fromkeys(nodes)
 
-    def span(self, name: str) -> slice:
-        """Where this node lies in `flat`."""
+    def _position(self, name: str) -> int:
         if name not in self._nodes:
             name = self.network.find(name).name
             if name not in self._nodes:
                 raise Error(f"the posterior of {name} was not asked for")
-        position = self.network.index[name]
+        return self.network.index[name]
+
+    def span(self, name: str) -> slice:
+        """Where this node lies in `flat`."""
+        position = self._position(name)
         offsets = self.network.offsets
         return slice(offsets[position], offsets[position + 1])
 
@@ -48,11 +52,16 @@ class Beliefs(Mapping[str, Mapping[str, float]]):
         return self.flat[self.span(name)]
 
     def __getitem__(self, name: str) -> Mapping[str, float]:
+        network = self.network
         try:
-            chances = self.vector(name).tolist()
+            position = network.index[name] if name in self._nodes else self._position(name)
         except Error as error:
             raise _UnknownNode(str(error)) from None
-        return dict(zip(self.network.find(name).states, chances, strict=True))
+        if self._listed is None:
+            self._listed = self.flat.tolist()
+        chances = self._listed[network.offsets[position] : network.offsets[position + 1]]
+        # Checking that the lengths agree would add a third to the time of reading every node.
+        return dict(zip(network.nodes[position].states, chances))  # noqa: B905
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._nodes)

@@ -96,12 +96,17 @@ def _checked(node: Node, finding: Finding) -> Finding:
     return finding._replace(node=node.name)
 
 
+def _observed(network: Network, name: str, state: str) -> Finding:
+    node = network.nodes[network.index[name]] if name in network.index else network.find(name)
+    return Finding(node.name, state if state in node.states else node.find_state(state))
+
+
 def resolve(network: Network, findings: Findings) -> tuple[Finding, ...]:
     """Findings in any accepted form, checked, with names as the network spells them."""
     if findings is None or isinstance(findings, str):
         findings = parse_findings(network, findings or "")
     if isinstance(findings, Mapping):
-        findings = [Finding(str(name), str(state)) for name, state in findings.items()]
+        return tuple([_observed(network, str(name), str(own)) for name, own in findings.items()])
     resolved = []
     for item in findings:
         if isinstance(item, str):

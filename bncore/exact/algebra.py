@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bncore.node import Array
+from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 
 Step = Callable[[], object]
@@ -20,12 +20,15 @@ BLOCK = 2**17
 _FEW_TERMS = 400
 # Two numbers whose logs are above half of this have a product that floats can hold.
 _LOG_RANGE = -700.0
+# Stands in for a largest log of -inf, which could not be subtracted.
+FINITE_FLOOR = -1e300
 
 
 class Algebra(NamedTuple):
     """`contract(x, y, out, stack_fastest)` gives the step that sets out[s, i, k].
 
-    That is the `plus` over j of x[s, i, j] `times` y[s, j, k].
+    That is the `plus` over j of x[s, i, j] `times` y[s, j, k]. `collect(slots, terms, count)`
+    gives the `plus` of the terms in each of `count` slots.
     """
 
     zero: float
@@ -33,6 +36,7 @@ class Algebra(NamedTuple):
     plus: np.ufunc
     times: np.ufunc
     contract: Callable[[Array, Array, Array, bool], Step]
+    collect: Callable[[Indices, Array, int], Any]
 
 
 def _plain_step(x: Array, y: Array, out: Array, stack_fastest: bool) -> Step:
@@ -99,12 +103,23 @@ def _log_product(x: Array, y: Array) -> Array:
 
 
 def _rescaled(logs: Array, axis: int) -> tuple[Array, Array, float]:
-    top = logs.max(axis=axis, keepdims=True, initial=-1e300)
+    top = logs.max(axis=axis, keepdims=True, initial=FINITE_FLOOR)
     shifted = logs - top
     least = shifted.min(where=shifted > -np.inf, initial=0)
     return np.exp(shifted, shifted), top, float(least)
 
 
-PLAIN = Algebra(0.0, 1.0, np.add, np.multiply, _plain_step)
-LOG = Algebra(-np.inf, 0.0, np.logaddexp, np.add, _log_step)
-MAX = Algebra(-np.inf, 0.0, np.maximum, np.add, _max_step)
+def _collect_max(slots: Indices, terms: Array, count: int, floor: float = -np.inf) -> Array:
+    largest = np.full(count, floor)
+    np.maximum.at(largest, slots, terms)
+    return largest
+
+
+def _collect_logs(slots: Indices, terms: Array, count: int) -> Array:
+    largest = _collect_max(slots, terms, count, floor=FINITE_FLOOR)
+    return largest + np.log(np.bincount(slots, np.exp(terms - largest[slots]), count))
+
+
+PLAIN = Algebra(0.0, 1.0, np.add, np.multiply, _plain_step, np.bincount)
+LOG = Algebra(-np.inf, 0.0, np.logaddexp, np.add, _log_step, _collect_logs)
+MAX = Algebra(-np.inf, 0.0, np.maximum, np.add, _max_step, _collect_max)

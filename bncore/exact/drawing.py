@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from bncore.exact.algebra import BLOCK, PLAIN
+from bncore.exact.algebra import BLOCK, FINITE_FLOOR, PLAIN
 from bncore.exact.passes import Pass
 from bncore.node import Indices
 from bncore.progress import checkpoint
@@ -65,7 +65,7 @@ def _draw_terms(
         values[plan.starts[join.right] + right[:, None] + steps * join.layout.right[1]],
     )
     if solved.algebra is not PLAIN:
-        terms = np.exp(terms - terms.max(axis=1, keepdims=True, initial=-1e300))
+        terms = np.exp(terms - terms.max(axis=1, keepdims=True, initial=FINITE_FLOOR))
     totals = terms.cumsum(axis=1).ravel()
     first = rows * width
     last = first + (width - 1)

@@ -124,7 +124,7 @@ class Model:
 
     @cached_property
     def structure(self) -> Structure:
-        scopes = [(own,) for own in range(len(self.nodes))]
+        scopes: list[tuple[int, ...]] = [(own,) for own in range(len(self.nodes))]
         scopes += [factor.variables for factor in self.factors] or [()]
         if 1 in self.sizes:
             scopes = [tuple(at for at in scope if self.sizes[at] > 1) for scope in scopes]
@@ -163,7 +163,7 @@ class Model:
         if forced is not None and factor.variables[-1] == own:
             return (self.states(own) == forced).astype(float).squeeze()
         table = node.table if factor.link is None else noisy.link_table(node, factor.link)
-        return table[self.live_part(factor.variables)].squeeze()
+        return np.squeeze(table[self.live_part(factor.variables)])
 
     def live_part(self, variables: Sequence[int]) -> tuple[Indices | slice, ...]:
         """An index that picks the live states out of a full table over these variables."""

@@ -33,8 +33,8 @@ def effect_slopes(link_slopes: Array) -> Array:
 
 def possible_states(noisy: NoisyMax, parents: Sequence[Indices | None]) -> NDArray[np.bool_]:
     """A state can occur if some source gives it, and every source can give one as mild."""
-    sources = [noisy.leak > 0]
-    for effect, live in zip(noisy.effects, parents, strict=True):
-        sources.append((effect if live is None else effect[live]).any(axis=0))
-    as_mild = np.logical_or.accumulate(np.array(sources)[:, ::-1], axis=1)[:, ::-1]
+    pairs = zip(noisy.effects, parents, strict=True)
+    effects = [(effect if live is None else effect[live]).max(axis=0) for effect, live in pairs]
+    sources = np.array([noisy.leak, *effects]) > 0
+    as_mild = np.logical_or.accumulate(sources[:, ::-1], axis=1)[:, ::-1]
     return np.asarray(np.any(sources, axis=0) & as_mild.all(axis=0))

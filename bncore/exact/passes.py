@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bncore.exact.algebra import PLAIN, Algebra, Step
+from bncore.exact.algebra import PLAIN, Algebra
 from bncore.exact.model import Given, Model
 from bncore.exact.plan import Plan
-from bncore.exact.run import Run
+from bncore.exact.run import Route, Run
 from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 
@@ -108,17 +108,17 @@ class Pass(Run):
         return bool((self.values[: self.plan.weights_end] == self.algebra.one).all())
 
     @cached_property
-    def route_to_weights(self) -> tuple[list[Step], bool]:
-        return self.route([*range(len(self.model.nodes)), *self.plan.small_tables])
+    def route_to_weights(self) -> Route:
+        return self.route(range(len(self.model.nodes)))
 
     @cached_property
-    def route_to_all(self) -> tuple[list[Step], bool]:
+    def route_to_all(self) -> Route:
         return self.route(range(self.plan.leaves))
 
-    def differentiate(self, route: tuple[list[Step], bool], weight: float = 1.0) -> None:
+    def differentiate(self, route: Route, weight: float = 1.0) -> None:
         """Slopes of the log of the total, times `weight`."""
         total = self._total()
-        self._swept = self._swept and not route[1] and weight == 1
+        self._swept = self._swept and weight == 1
         self.reverse(route, weight / total if self.algebra is PLAIN else math.log(weight) - total)
 
     def _reach_weights(self, variables: Collection[int] | None) -> None:
@@ -177,8 +177,7 @@ class Pass(Run):
     def family(self, position: int) -> Array:
         """The posterior of a node and its parents, if its table is a single leaf."""
         (leaf,) = self.model.leaves[position]
-        if not (self._swept and self.plan.starts[leaf] < self.plan.small_start):
-            self.differentiate(self.route([leaf]))
+        self.differentiate(self.route([leaf]))
         chances = self.chances(self.leaf(self.values, leaf), self.leaf(self.slopes, leaf))
         factor = self.model.factors[leaf - len(self.model.nodes)]
         return self.model.restore(factor.variables, np.asarray(chances))

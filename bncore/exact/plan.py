@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bncore.exact.algebra import BLOCK
-from bncore.exact.bundles import Level, bundle
+from bncore.exact.bundles import MOST_TERMS, Bundles
 from bncore.exact.layout import Axes, Layout, lay_out
 from bncore.exact.tree import SMALL_JOIN, Tree, join_time
 from bncore.progress import checkpoint
@@ -142,8 +142,8 @@ class Plan:
         self.scratch_count = max(shuffled, default=0)
 
     @cached_property
-    def bundles(self) -> list[Level]:
-        return bundle(self)
+    def bundles(self) -> Bundles:
+        return Bundles(self)
 
     @cached_property
     def work(self) -> int:
@@ -158,9 +158,12 @@ class Plan:
     def memory(self) -> int:
         """The most bytes that a run needs, in any algebra."""
         bundled = sum(self.joins[at].layout.terms for at in self.levels)
-        passing = max(*self.entries[: self.leaves], 5 * min(BLOCK, self.work), 5 * bundled)
-        numbers = self.value_count + self.slope_count + self.scratch_count + 3 * bundled + passing
-        return 8 * (numbers + 4 * self.weights_end) + _JOIN_BYTES * len(self.large)
+        largest_join = max((self.joins[at].layout.terms for at in self.large), default=0)
+        places = 9 * bundled + 2 * self.small_end + 4 * self.weights_end
+        terms_at_once = max(min(bundled, 2 * MOST_TERMS), min(BLOCK, largest_join))
+        passing = max(*self.entries[: self.leaves], 5 * terms_at_once)
+        numbers = self.value_count + self.slope_count + self.scratch_count + places + passing
+        return 8 * numbers + _JOIN_BYTES * len(self.large)
 
     def cost(self, budget: int) -> Cost:
         return Cost(self.value_count, max(self.entries), self.work, self.memory, budget)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from bncore.exact.algebra import LOG, MAX, PLAIN, Algebra, Step
+from bncore.exact.bundles import MOST_TERMS, Bundle
 from bncore.exact.layout import Axes
 from bncore.exact.plan import Plan
 from bncore.node import Array
@@ -16,6 +18,11 @@ from bncore.progress import checkpoint
 # No product of two numbers above this can underflow.
 _SMALLEST_SAFE = 1e-150
 _SCAN_BLOCK = 2**16
+
+
+class Route(NamedTuple):
+    steps: list[Step]
+    bundles: list[Bundle]
 
 
 class Run:
@@ -34,8 +41,7 @@ class Run:
         self.slopes = np.zeros(plan.slope_count if algebra is not MAX else 0)
         self._scratch = np.empty(plan.scratch_count)
         self._maximised = maximised
-        bundled = bundled and maximised is None
-        self._bundles = plan.bundles if bundled else []
+        self._bundled = bundled = bundled and maximised is None
         self._ranks = {at: rank for rank, at in enumerate(plan.large if bundled else plan.joins)}
         self._forward_steps: dict[int, list[Step]] = {}
         self._reverse_steps: dict[int, list[Step]] = {}
@@ -80,14 +86,9 @@ class Run:
 
     @np.errstate(all="ignore")
     def forward(self) -> None:
-        if self._bundles_stale:
-            values, add_at, times = self.values, self.algebra.plus.at, self.algebra.times
-            if self._bundles:
-                values[self.plan.small_start : self.plan.small_end] = self.algebra.zero
-            for left, right, result in self._bundles:
-                checkpoint()
-                add_at(values, result, times(values[left], values[right]))
-            self._bundles_stale = False
+        if self._bundles_stale and self._bundled:
+            self._run_bundles(self.plan.bundles.forward, self.values)
+        self._bundles_stale = False
         for at in sorted(self._stale, key=self._ranks.__getitem__):
             checkpoint()
             for step in self._forward_steps.get(at) or self._prepare_forward(at):
@@ -102,11 +103,14 @@ class Run:
                 return True
         return False
 
-    def route(self, leaves: Iterable[int]) -> tuple[list[Step], bool]:
-        """The steps down to these leaves' slopes, and whether the bundles have to follow."""
+    def route(self, leaves: Iterable[int]) -> Route:
+        """The way down to these leaves' slopes."""
         plan, ranks = self.plan, self._ranks
         needed: dict[int, list[int]] = {}
+        bundled = []
         for tensor in leaves:
+            if tensor != plan.root and plan.parent[tensor] not in ranks:
+                bundled.append(tensor)
             while (at := plan.parent.get(tensor)) is not None:
                 operands = needed.setdefault(at, [])
                 operands.append(tensor)
@@ -119,27 +123,28 @@ class Run:
             *unshuffle, to_left, to_right = self._reverse_steps.get(at) or self._prepare_reverse(at)
             steps += unshuffle
             steps += [to_left if own == plan.joins[at].left else to_right for own in needed[at]]
-        return steps, not needed.keys() <= ranks.keys()
+        if not bundled:
+            return Route(steps, [])
+        tables = plan.bundles.to_tables if max(bundled) >= plan.structure.weighed else []
+        return Route(steps, plan.bundles.reverse + tables)
 
     @np.errstate(all="ignore")
-    def reverse(self, route: tuple[list[Step], bool], seed: float | Array) -> None:
+    def reverse(self, route: Route, seed: float | Array) -> None:
         """Work out slopes along a route, starting from `seed` as the slope of the result."""
-        plan, values, slopes = self.plan, self.values, self.slopes
-        steps, through_bundles = route
-        if through_bundles:
-            slopes[: plan.small_end] = self.algebra.zero
-        start = plan.slope_starts[plan.root]
-        slopes[start : start + plan.entries[plan.root]] = seed
-        for step in steps:
+        start = self.plan.slope_starts[self.plan.root]
+        self.slopes[start : start + self.plan.entries[self.plan.root]] = seed
+        for step in route.steps:
             checkpoint()
             step()
-        if through_bundles:
-            add_at, times = self.algebra.plus.at, self.algebra.times
-            for left, right, result in reversed(self._bundles):
+        self._run_bundles(route.bundles, self.slopes)
+
+    def _run_bundles(self, bundles: list[Bundle], memory: Array) -> None:
+        values, times, collect = self.values, self.algebra.times, self.algebra.collect
+        is_long = self.plan.small_end > MOST_TERMS
+        for first, second, slots, targets in bundles:
+            if is_long:
                 checkpoint()
-                above = slopes[result]
-                add_at(slopes, left, times(above, values[right]))
-                add_at(slopes, right, times(above, values[left]))
+            memory[targets] = collect(slots, times(memory[first], values[second]), len(targets))
 
     def _operands(self, at: int, memory: Array, starts: list[int]) -> tuple[Array, Array, Array]:
         left, right, layout = self.plan.joins[at]
