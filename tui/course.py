@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from bncore.lessons import Lesson, Sitting
@@ -38,8 +39,15 @@ def resume(store: Store, lesson: Lesson, seed: int) -> Sitting:
     return Sitting(lesson, 0, seed)
 
 
-def is_finished(store: Store, name: str) -> bool:
-    return _record(store, name).get("score") is not None
+def suggested(store: Store, names: Sequence[str]) -> int:
+    """Which lesson to offer: the one last left, unless it was finished, and then the next."""
+    last = next((name for name in reversed(store.section(_SECTION)) if name in names), names[0])
+    start: int = names.index(last)
+    for at in (*range(start, len(names)), *range(start)):
+        record = _record(store, names[at])
+        if record.get("step") or record.get("score") is None:
+            return at
+    return start
 
 
 def standing(store: Store, name: str, steps: int) -> str:

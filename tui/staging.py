@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bncore.evidence import Finding
 from bncore.lessons import Lesson, Situation, Step, Task, View
 from bncore.lessons.tasks import differences
 from bncore.text import quote
@@ -11,6 +12,7 @@ from tui.panes.joint import JointPane
 from tui.panes.working import WorkingPane
 
 if TYPE_CHECKING:
+    from bncore.learning import Learned
     from tui.session import Session
 
 # Each view by the module of its pane.
@@ -30,7 +32,7 @@ _VIEWS = {
 def situation(session: Session) -> Situation:
     panes, view = session.panes, session.view
     views = [_VIEWS.get(type(pane).__module__, "") for pane in panes.slots.values()]
-    views += ["table"] * panes.table.focused
+    views += ["table"] * panes.table.focused + list(session.modes)
     return Situation(
         session.network, session.findings, session.targets, view.selected, views, view.sampled
     )
@@ -52,16 +54,29 @@ def stage(session: Session, step: Step) -> None:
     for slot in ("main", "side", "strip"):
         if slot in panes.slots:
             panes.close(panes.slots[slot])
-    if any(differences(scene.network, session.network, tolerance=0)):
+    counts = scene.view is not None and scene.view.name == "counts"
+    # The student's own copy stays, with its undo steps; but counts belong to the lesson's copy.
+    if counts or any(differences(scene.network, session.network, tolerance=0)):
         session.open(scene.network)
-    session.change("The lesson's findings", findings=scene.findings, off=())
+    if session.findings != scene.findings:
+        _enter(session, scene.findings)
     session.say("")
     view.targets, view.sampled, view.zoomed = scene.targets, scene.sampled, False
     if scene.selection:
         session.select(scene.selection)
-    panes.table_in_front = scene.view is not None and scene.view.name == "table"
-    if scene.view and not panes.table_in_front:
+    panes.table_in_front = scene.view is not None and scene.view.name in ("table", "counts")
+    if scene.view:
         _open(session, scene.view)
+    needs_nodes = isinstance(step.ask, Task) and not (panes.table_in_front or "side" in panes.slots)
+    panes.focus = panes.home if needs_nodes else panes.slots["lesson"]
+
+
+def _enter(session: Session, findings: tuple[Finding, ...]) -> None:
+    """The last finding is a step of its own, so that the change on screen is its effect."""
+    session.change("The lesson's findings", findings=findings[:-1], off=())
+    session.history.previous = session.document
+    if findings:
+        session.change(str(findings[-1]), findings=findings)
 
 
 def _open(session: Session, view: View) -> None:
@@ -70,5 +85,15 @@ def _open(session: Session, view: View) -> None:
         session.panes.open(JointPane(session, node, view.state))
     elif view.name == "working":
         session.panes.open(WorkingPane(session, node, view.by, view.order))
-    else:
+    elif view.learned:
+        _show_counts(session, view.learned)
+    elif view.name != "table":
         session.keyboard.run(view.name, ", ".join(map(quote, view.nodes)))
+
+
+def _show_counts(session: Session, learned: Learned) -> None:
+    from tui.commands import counts
+    from tui.study import Origin, study_of
+
+    study_of(session).record(learned.network, Origin(learned, learned.prior.pseudo_count))
+    counts.show(session)

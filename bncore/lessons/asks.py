@@ -147,7 +147,7 @@ class AskReader:
         options = checks.items(fields["options"], f"{what}: options")
         gaps = [-abs(checks.number(own, f"{what}: options") - figure.value) for own in options]
         labels = [checks.text(own, what) for own in options]
-        return _best(fields["options"], labels, gaps, ("It is ", figure, "."), what)
+        return _best(fields["options"], labels, gaps, ("More exactly, ", figure, "."), what)
 
     def _extreme(self, value: Value, largest: bool, network: Network, what: str) -> Choice:
         options = self.scenes.named(value, what, "option")
@@ -158,7 +158,7 @@ class AskReader:
             for part in ("; ", f"{pair[0]}: ", pair[1])
         ]
         scores = [figure.value if largest else -figure.value for figure in figures]
-        return _best(value, list(options), scores, (*reason[1:], "."), what)
+        return _best(value, list(options), scores, ("(", *reason[1:], ")"), what)
 
 
 def _equal(one: float, other: float) -> bool:
@@ -175,6 +175,6 @@ def _best(at: Value, options: list[str], scores: list[float], reason: Text, what
 def _change(before: Figure, after: Figure) -> Choice:
     options = ("It rises", "It falls", "It stays the same")
     if _equal(before.value, after.value):
-        return Choice("", options, frozenset([2]), ("It is still ", after, "."))
+        return Choice("", options, frozenset([2]), ("Still ", after, "."))
     right = 0 if after.value > before.value else 1
-    return Choice("", options, frozenset([right]), ("It goes from ", before, " to ", after, "."))
+    return Choice("", options, frozenset([right]), ("From ", before, " to ", after, "."))

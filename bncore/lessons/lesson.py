@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bncore.errors import Error
 from bncore.evidence import Finding
 from bncore.lessons.tasks import Task
 from bncore.network import Network
 from bncore.text import parse_number
+
+if TYPE_CHECKING:
+    from bncore.learning import Learned
 
 
 class Figure(NamedTuple):
@@ -30,13 +33,15 @@ Text = tuple[str | Figure | Marked, ...]
 
 
 class View(NamedTuple):
-    """A pane to open, and what it is about. `by` and `order` belong to the working."""
+    """A pane to open, and what it is about. `by` and `order` belong to the working, and
+    `learned` to the counts."""
 
     name: str
     nodes: tuple[str, ...] = ()
     state: str | None = None
     by: str = "elimination"
     order: tuple[str, ...] = ()
+    learned: Learned | None = None
 
 
 @dataclass(frozen=True)

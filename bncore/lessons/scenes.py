@@ -25,7 +25,7 @@ from bncore.working.orders import check_order
 
 SCENE_KEYS = ("network", "findings", "targets", "select", "view", "sampled")
 VIEWS = (
-    *("table", "graph", "joint", "working", "independence"),
+    *("table", "counts", "graph", "joint", "working", "independence"),
     *("next", "why", "best", "sensitivity", "compare"),
 )
 _LEARNED_KEYS = ("cases", "network", "naive_bayes", "smoothing")
@@ -38,6 +38,7 @@ class SceneReader(Checker):
         super().__init__(document)
         self.folder = folder
         self._networks: dict[str, Network | None] = {}
+        self._counted: dict[Network, View] = {}
 
     @contextmanager
     def blaming(self, at: Value, what: str) -> Iterator[None]:
@@ -107,9 +108,12 @@ class SceneReader(Checker):
         with self.blaming(fields["cases"], what):
             if "naive_bayes" in fields:
                 column = checks.name(fields["naive_bayes"], f"{what}: naive_bayes")
-                return naive_bayes(path, column, smoothing=smoothing).network
-            arrows = self.find_network(checks.name(fields["network"], f"{what}: network"))
-            return learn_tables(arrows, path, smoothing=smoothing).network
+                learned = naive_bayes(path, column, smoothing=smoothing)
+            else:
+                arrows = self.find_network(checks.name(fields["network"], f"{what}: network"))
+                learned = learn_tables(arrows, path, smoothing=smoothing)
+        self._counted[learned.network] = View("counts", learned=learned)
+        return learned.network
 
     def scene(self, before: Scene | None, fields: Mapping[str, Value], what: str) -> Scene | None:
         """Findings, targets and the method carry on from the step before, until a new network."""
@@ -121,7 +125,7 @@ class SceneReader(Checker):
         if before is None:
             return None
         parts = self.parts(before.network, fields, what)
-        scene = replace(before, **({"selection": None, "view": None} | parts))
+        scene = replace(replace(before, selection=None, view=None), **parts)
         if "view" in fields:
             with self.attempt(), self.blaming(fields["view"], f"{what}: view"):
                 scene = replace(scene, view=self._view(fields["view"], scene, f"{what}: view"))
@@ -171,7 +175,9 @@ class SceneReader(Checker):
         if not isinstance(value, Pairs):
             if (name := self.one_of(value, VIEWS, what)) == "independence":
                 raise Fault(value, f"{what}: name two nodes", "write {independence: [A, B]}")
-            return View(name)
+            if name == "counts" and network not in self._counted:
+                raise Fault(value, f"{what}: only a network made from `cases` has counts")
+            return self._counted[network] if name == "counts" else View(name)
         fields = self.fields(value, ("joint", "independence", "working", "by", "order"), what)
         if "joint" in fields:
             node, state = parse_query(network, checks.name(fields["joint"], f"{what}: joint"))

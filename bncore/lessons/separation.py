@@ -9,14 +9,14 @@ import numpy as np
 
 from bncore.evidence import Finding
 from bncore.exact import Engine
-from bncore.independence import Path, d_separated, separation
+from bncore.independence import Path, Shape, d_separated, separation
 from bncore.lessons.lesson import Choice, Drill, Scene, Step
 from bncore.network import Network
 from bncore.node import YES_NO, Node
 from bncore.text import listing
 
 _QUESTIONS_PER_NETWORK = 3
-_TRIES = 40
+_TRIES = 100
 
 
 def independence_choice(network: Network, first: str, second: str, given: Sequence[str]) -> Choice:
@@ -59,12 +59,17 @@ def drill_step(step: Step, drill: Drill, seed: int, number: int) -> Step:
 
 
 def _pose(network: Network, rng: np.random.Generator, separated: bool) -> list[str]:
-    """Two nodes and then those given. Neighbours are too easy, so they are a last resort."""
-    for _ in range(_TRIES):
+    """Two nodes and then those given. Neighbours are too easy, and colliders need most practice."""
+    needs_collider = bool(rng.integers(2))
+    for tries_left in reversed(range(_TRIES)):
         size = min(len(network), 2 + int(rng.choice([0, 1, 1, 1, 2, 2])))
         first, second, *given = (network.names[at] for at in rng.choice(len(network), size, False))
         adjacent = first in network[second].parents or second in network[first].parents
-        if not adjacent and d_separated(network, first, second, given=given) == separated:
+        if adjacent or d_separated(network, first, second, given=given) != separated:
+            continue
+        paths = separation(network, first, second, given=given, most=1).paths
+        shapes = [own.shape for path in paths for own in path.junctions]
+        if not needs_collider or Shape.COLLIDER in shapes or tries_left < _TRIES // 2:
             break
     return [first, second, *sorted(given)]
 

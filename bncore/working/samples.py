@@ -141,7 +141,7 @@ class Samples(Run):
         question = self.question
         if position in question.weights:
             return question.weights[position]
-        return np.eye(1, question.network.sizes[position], question.fixed[position])[0]
+        return np.eye(1, question.network.sizes[position], question.fixed[position]).ravel()
 
     def _is_set(self, position: int) -> bool:
         if position not in self.question.reported:
@@ -176,7 +176,8 @@ class GibbsMoves(Run):
         self.start = self._possible_start(rng)
         self._numbers = rng.random(MOST_SAMPLES)
         self._results: list[int] = []
-        states, outcomes, entries = dict(self.start), [], 0
+        outcomes: list[int] = []
+        states, entries = dict(self.start), 0
         while len(outcomes) < MOST_SAMPLES and entries < _MOST_GIBBS_ENTRIES:
             checkpoint(len(outcomes) / MOST_SAMPLES, "sampling")
             at = self._mover(len(outcomes))
@@ -235,7 +236,7 @@ class GibbsMoves(Run):
             given = [every if at == position else states[at] for at in network.parents[child]]
             parts.append(network.nodes[child].rows(given)[:, states[child]])
         logs = logs_of(np.array(parts)).sum(axis=0)
-        return np.exp(logs - log_sum(logs))
+        return np.asarray(np.exp(logs - log_sum(logs)))
 
     def _possible_start(self, rng: np.random.Generator) -> dict[int, int]:
         question = self.question

@@ -48,10 +48,12 @@ def run(args: argparse.Namespace) -> None:
         question = Question(network, args.node, findings)
         book = work_out(question, args.by, parse_order(args.order or ""), args.seed)
     refusal = book.refusal if isinstance(book, EliminationBook) else None
-    if not args.json:
-        _print_steps(book, args)
-    elif not refusal:
+    if refusal and (args.json or (args.step or 0) > len(book)):
+        raise refusal
+    if args.json:
         output.print_json(_as_json(book, args))
+    else:
+        _print_steps(book, args)
     if refusal:
         raise refusal
 

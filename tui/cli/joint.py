@@ -34,8 +34,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from dataclasses import replace
+
     from bncore.working import Joint
-    from tui.draw.joint import all_worlds, one_world
+    from tui.draw.joint import all_worlds, numbers_text, one_world
     from tui.draw.working.page import printed
     from tui.draw.working.words import Results
 
@@ -51,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         page = all_worlds(joint, Results(), args.matching)
     else:
         page = one_world(joint, joint.world(joint.chosen_world(args.world)), Results())
+    page = replace(page, notes=[f"{numbers_text(network)}.", *page.notes])
     output.print_rows(printed(page, output.page_width(), page.size, None))
 
 

@@ -35,20 +35,21 @@ def back(session: Session, argument: str) -> None:
 
 
 def names(session: Session, typed: str) -> list[str]:
-    from tui.commands.completion import paths
+    from tui.commands.completion import files
 
     own = [summary.name for summary in bundled_lessons() if summary.name.startswith(typed)]
-    return [*own, *(paths(session, typed) if typed else ())]
+    return [*own, *(files(session, typed) if typed else ())]
 
 
 def finish(session: Session, pane: LessonPane) -> None:
     sitting = pane.sitting
     course.remember(session.store, sitting, finished=True)
     session.panes.close(pane)
+    session.say("")
     right, asked = sitting.score
     score = f", with {right} of {asked} right" if asked else ""
     done = f"You have finished {sitting.lesson.title}{score}."
-    _offer(session, f"{done} Choose another, or press Esc to explore.", sitting.lesson.name)
+    _offer(session, f"{done} Choose another, or press Esc to explore.")
 
 
 def _open_lesson(session: Session) -> LessonPane:
@@ -58,8 +59,7 @@ def _open_lesson(session: Session) -> LessonPane:
     return pane
 
 
-def _offer(session: Session, explain: str = "", after: str = "") -> None:
-    """The cursor starts on the first lesson that is not done, from the one just finished on."""
+def _offer(session: Session, explain: str = "") -> None:
     store, summaries = session.store, bundled_lessons()
     choices = [
         Choice(
@@ -70,9 +70,7 @@ def _offer(session: Session, explain: str = "", after: str = "") -> None:
         )
         for own in summaries
     ]
-    first = next((own.number for own in summaries if own.name == after), 0)
-    waiting = (at for at, own in enumerate(summaries) if not course.is_finished(store, own.name))
-    cursor = min(waiting, key=lambda at: (at < first, at), default=0)
+    cursor = course.suggested(store, [own.name for own in summaries])
     session.show(Picker("Lessons", choices, explain, cursor))
 
 

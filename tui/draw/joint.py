@@ -19,19 +19,17 @@ from tui.draw.working.page import Page
 from tui.draw.working.terms import world_page
 from tui.draw.working.words import Results, joined
 
-_MOST_TERMS = 4
+_LONGEST_SUM = 30
 
 
 def numbers_text(network: Network) -> str:
     joint = network.joint_parameters
     needed = f"about 10^{network.log10_worlds:,.0f}" if joint is None else f"{joint:,}"
-    return f"The tables hold {count(network.parameters, 'number')}; the joint needs {needed}."
+    return f"{count(network.parameters, 'number')} in the tables, against the joint's {needed}"
 
 
 def one_world(joint: Joint, world: World, results: Results) -> Page:
-    notes = [numbers_text(joint.question.original)]
-    if not joint.fits:
-        notes.append(f"Worlds are listed up to {MOST_WORLDS:,}. This is just one of them.")
+    notes = [] if joint.fits else [f"There are too many worlds to list: over {MOST_WORLDS:,}."]
     product = f"{words.product_text(world)} = {results.figure(world.log_chance)}"
     return world_page("One world", notes, world, [[(product, "accent")]])
 
@@ -60,7 +58,7 @@ def all_worlds(joint: Joint, results: Results, matching_only: bool = False) -> P
 
     return Page(
         f"The joint: {count(len(weights), 'world')}",
-        [numbers_text(joint.question.original)],
+        (),
         ["", *network.names, "chance", *(["weight"] if uncertain else [])],
         "<" + "*" * len(network) + "<" * (1 + uncertain),
         len(listed),
@@ -79,18 +77,19 @@ def _sums(joint: Joint, results: Results) -> list[Row]:
     state, log_query = question.node.states[joint.state], float(joint.log_sums[joint.state])
 
     def total(worlds: Indices, log_sum: float) -> str:
-        if not 1 < len(worlds) <= _MOST_TERMS:
-            return f"{count(len(worlds), 'world')}, {results.figure(log_sum)}"
-        logs = [float(joint.log_chances[at]) + log(joint.weights[at]) for at in worlds]
-        return f"{joined(logs, results.figure, ' + ')} = {results.figure(log_sum)}"
+        logs = [float(joint.log_chances[at]) + log(joint.weights[at]) for at in worlds[:8]]
+        terms = joined(logs, results.figure, " + ")
+        if not 1 < len(worlds) <= 8 or len(terms) > _LONGEST_SUM:
+            terms = count(len(worlds), "world")
+        return f"{terms} = {results.figure(log_sum)}"
 
     matching = total(np.flatnonzero(joint.matches_query), log_query)
     fitting = total(np.flatnonzero(joint.weights), joint.log_evidence)
     share = results.number(math.exp(log_query - joint.log_evidence))
     division = f"{results.figure(log_query)} / {results.figure(joint.log_evidence)}"
-    both = " and the findings" if question.findings else ""
+    both = ", findings" if question.findings else ""
     return [
         [(f"● {question.node.name}={state}{both}: ", "evidence"), (matching, "")],
-        [("● ○ the findings: " if question.findings else "● ○ all: ", ""), (fitting, "")],
+        [("● ○ findings: " if question.findings else "● ○ all: ", ""), (fitting, "")],
         [(f"{words.question_text(question, state)} = {division} = ", ""), (share, "bold")],
     ]

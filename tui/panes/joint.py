@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bncore.exact import Engine
 from bncore.working import Joint
 from tui.commands.action import Shortcut
-from tui.draw.joint import all_worlds, listed_worlds, one_world
+from tui.draw.joint import all_worlds, listed_worlds, numbers_text, one_world
 from tui.draw.text import Row
 from tui.draw.working.page import Page
 from tui.draw.working.words import Results
@@ -30,7 +30,7 @@ class JointPane(PagePane[Joint]):
     def __init__(self, session: Session, node: str | None = None, state: str | None = None) -> None:
         super().__init__(session, node)
         self.state = state
-        self.matching_only = False
+        self.matching_only, self._numbers = False, ""
         self._opened_row: int | None = None
         self._shown: tuple[Hashable, Page] | None = None
 
@@ -52,6 +52,7 @@ class JointPane(PagePane[Joint]):
         key = result, results, self.matching_only, self._opened_row
         if self._shown is None or self._shown[0] != key:
             self._shown = key, self._page(result, results)
+            self._numbers = numbers_text(result.question.original)
         return self._shown[1]
 
     def _page(self, joint: Joint, results: Results) -> Page:
@@ -68,7 +69,14 @@ class JointPane(PagePane[Joint]):
         return page.title if page else "The joint"
 
     def caption(self) -> Row:
-        return [(self.position(), "dim")] if self.position() else []
+        joint = self.result
+        listing = joint is not None and joint.fits and self._opened_row is None
+        hints = ("←→ state", "Enter entries") if listing and self.focused else ()
+        return [("   ".join(filter(None, (*hints, self.position()))), "dim")]
+
+    def note(self) -> Row:
+        joint = self.result
+        return super().note() or ([(self._numbers, "dim")] if joint else [])
 
     def sideways(self, step: int) -> None:
         if joint := self.result:

@@ -53,7 +53,6 @@ class LessonPane(Pane):
         self._typed, self._option, self._top, self._lacking = "", 0, 0, ""
         staging.stage(session, sitting.step)
         session.view.hidden = sitting.pending
-        session.panes.focus = session.panes.home if sitting.has_task else self
         course.remember(session.store, sitting)
         self._watch()
 
@@ -72,6 +71,9 @@ class LessonPane(Pane):
         self.session.listeners.remove(self._watch)
         self.session.view.hidden = self._hidden_before
         self.session.panes.table_in_front = False
+        self.session.say(
+            f"Your place is kept; {self.session.keyboard.label('lessons')} lists the lessons"
+        )
 
     def _watch(self, action: str = "") -> None:
         """Notice a task that is done, or answers that were revealed."""
@@ -241,10 +243,14 @@ class LessonPane(Pane):
         return True
 
     def back(self) -> bool:
-        """Esc clears a guess, and then backs out of a view, before it closes the lesson."""
+        """Esc clears a guess before it closes the lesson."""
         typed, self._typed = self._typed, ""
         return bool(typed and self.sitting.pending)
 
     def shortcuts(self) -> Sequence[Shortcut]:
-        side = self.session.panes.slots.get("side")
-        return side.shortcuts() if side else ()
+        side, keys_of = self.session.panes.slots.get("side"), self.session.keyboard.keys_of
+        return [
+            Shortcut("lesson-next", tuple(keys_of("lesson-next")), "next step", self.forward),
+            Shortcut("lesson-back", tuple(keys_of("lesson-back")), "step back", self.backward),
+            *(side.shortcuts() if side else ()),
+        ]

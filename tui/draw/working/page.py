@@ -87,7 +87,7 @@ def framed(page: Page, cursor: int, cells: int, height: int) -> list[Row]:
             [*fit(one, table_width), (" │ ", "border"), *other]
             for one, other in zip(left, right, strict=True)
         ]
-    kept = min(page.size + 1, max(3, height // 2))
+    kept = min(page.size + 1, max(3, height * 2 // 5))
     above, how, outcome = _prose(page, cursor, cells, height - kept)
     table = _window(page, cursor, cells, height - len(above) - len(how) - len(outcome))
     return [*above, *table, *how, *outcome]
@@ -100,7 +100,7 @@ def _prose(page: Page, cursor: int, cells: int, height: int | None) -> list[list
         paragraphs([page.how(cursor) if page.size else ""], cells, "accent"),
         paragraphs(page.outcome, cells),
     ]
-    for index, least in ((0, 1), (1, 2), (2, 2), (0, 0), (1, 1), (2, 0), (1, 0)):
+    for index, least in ((0, 1), (1, 2), (0, 0), (1, 1), (2, 0), (1, 0)):
         excess = 0 if height is None else sum(map(len, parts)) - height
         kept = max(least, len(parts[index]) - excess)
         if kept < len(parts[index]):
