@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from bncore.errors import FileError, Problem
+from bncore.errors import Error, FileError, Problem
 from bncore.files import PathLike
 from bncore.formats import FORMATS, Source, bundled_folder, read_bytes, write_bytes, writer_for
 from bncore.formats.decoding import encoding
@@ -27,34 +27,58 @@ class Saved(NamedTuple):
     notes: list[str]
 
 
-def save_source(
-    source: Source | None, network: Network, path: PathLike | None = None, force: bool = False
-) -> Saved:
+class PreparedSave(NamedTuple):
+    """The new content, not yet written. `expected` is what the file has to hold until then."""
+
+    source: Source
+    notes: list[str]
+    expected: bytes | None
+
+    def write(self, force: bool = False) -> Saved:
+        """Replace the file whole or not at all. `force` overwrites changes made meanwhile."""
+        path = self.source.path
+        guarded = self.expected is not None and not force and os.path.exists(path)
+        if guarded and read_bytes(path) != self.expected:
+            problem = Problem("the file has changed on disk since it was read")
+            raise ChangedOnDisk(str(path), [problem])
+        write_bytes(path, self.source.data)
+        return Saved(self.source, self.notes)
+
+
+def save_source(source: Source | None, network: Network, path: PathLike | None = None) -> Saved:
     """Write to the source's own file, or to `path` in the format of its extension.
 
-    YAML that came from YAML keeps its comments and layout. The file is replaced whole or not at
-    all, and unless `force` is set, changes made to the source's file meanwhile are not overwritten.
+    YAML that came from YAML keeps its comments and layout. Changes made to the source's file
+    since it was read are never overwritten: they raise `ChangedOnDisk`.
     """
-    if path is None and source is None:
-        raise FileError("the network", [Problem("it has no file yet; give it a name")])
-    target = source.path if path is None and source else Path(os.path.expanduser(path or ""))
-    own = source if source and os.path.realpath(target) == os.path.realpath(source.path) else None
-    if own and own.bundled:
-        raise FileError(target.stem, [Problem("a bundled network is read-only; save a copy")])
+    return prepare_save(source, network, path).write()
+
+
+def prepare_save(
+    source: Source | None, network: Network, path: PathLike | None = None
+) -> PreparedSave:
+    """The slow half of `save_source`, which touches no file."""
+    if path is not None:
+        target = Path(os.path.expanduser(path))
+    elif source:
+        target = source.path
+    else:
+        raise Error("the network has no file yet; give it a name")
+    if Path(os.path.realpath(target)).is_relative_to(bundled_folder()):
+        raise FileError(target.stem, [Problem("bundled networks are read-only; save a copy")])
+    own = source if is_own_file(source, target) else None
     written = FORMATS[own.format] if own and FORMATS[own.format].writer else writer_for(target)
     if source and source.format == written.name == "yaml":
         data, notes = _patched(source, network)
     else:
         text, notes = written.write(network)
         data = text.encode()
-    # Checked last, to leave the least time for another writer to slip in.
-    if own and not force and os.path.exists(target) and read_bytes(target) != own.data:
-        raise ChangedOnDisk(
-            str(target), [Problem("the file has changed on disk since it was read")]
-        )
-    write_bytes(target, data)
-    is_bundled = target.resolve().is_relative_to(bundled_folder())
-    return Saved(Source(network, target, written.name, is_bundled, data), notes)
+    saved = Source(network, target, written.name, False, data)
+    return PreparedSave(saved, notes, own.data if own else None)
+
+
+def is_own_file(source: Source | None, path: PathLike) -> bool:
+    return source is not None and os.path.realpath(path) == os.path.realpath(source.path)
 
 
 def _patched(source: Source, network: Network) -> tuple[bytes, list[str]]:

@@ -1,0 +1,175 @@
+"""Saving the open network."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from bncore.errors import Error, FileError
+from bncore.formats import FORMATS, writer_for
+from bncore.formats.yaml_saving import ChangedOnDisk, PreparedSave, is_own_file, prepare_save
+from bncore.network import Network
+from bncore.text import unquote
+from tui.commands import completion
+from tui.dialogs.confirm import Answer, Confirm
+from tui.dialogs.prompt import Prompt
+from tui.session import Session
+
+# What to do once the file holds the open network.
+Then = Callable[[], object] | None
+
+# A network with more numbers, or a file with more bytes, is made ready in the background.
+_QUICK_NUMBERS = 3000
+_QUICK_BYTES = 50_000
+
+
+def write(session: Session, typed: str) -> None:
+    if typed:
+        _save_named(session, None, typed)
+    else:
+        save(session)
+
+
+def save_as(session: Session, typed: str) -> None:
+    if typed:
+        _save_named(session, None, typed)
+    else:
+        ask_for_name(session)
+
+
+def write_quit(session: Session, _: str) -> None:
+    if session.unsaved:
+        save(session, session.host.leave)
+    else:
+        session.host.leave()
+
+
+def save(session: Session, then: Then = None) -> None:
+    """Save now, or ask where if the network has no YAML file of its own."""
+    source = session.source
+    if source is None or source.bundled:
+        ask_for_name(session, then, "A bundled network is saved as a copy." if source else "")
+    elif not session.unsaved and source.path.exists():
+        session.say(f"{source.path.name} is saved already")
+        if then:
+            then()
+    elif source.format == "yaml":
+        _start(session, source.path, then)
+    elif not FORMATS[source.format].writer:
+        ask_for_name(session, then, f"{FORMATS[source.format].title} files are only read.")
+    else:
+        answers = [
+            Answer("y", "Save as YAML, and leave it alone", partial(ask_for_name, session, then)),
+            Answer("r", "Replace it", partial(_start, session, source.path, then)),
+        ]
+        question = f"Writing {source.path.name} anew would drop any comments and layout in it."
+        session.show(Confirm("Save", question, answers))
+
+
+def ask_for_name(session: Session, then: Then = None, reason: str = "") -> None:
+    explain = f"{reason} The extension picks the format: .yaml, .bif, .xmlbif, .net or .xdsl."
+    submit, complete = partial(_save_named, session, then), partial(completion.files, session)
+    session.show(Prompt("Save as", submit, _proposed_name(session), complete, explain.strip()))
+
+
+def _proposed_name(session: Session) -> str:
+    source = session.source
+    if source is None:
+        words = re.findall(r"\w+", session.network.name.lower())
+        return f"{'-'.join(words) or 'network'}.yaml"
+    stem = Path(source.path.name.removesuffix(".gz")).stem
+    if source.bundled:
+        return f"{stem}.yaml"
+    return str(source.path.with_name(f"{stem}{'-copy' * (source.format == 'yaml')}.yaml"))
+
+
+def _save_named(session: Session, then: Then, typed: str) -> None:
+    name = os.path.expanduser(unquote(typed))
+    if not os.path.basename(name) or os.path.isdir(name):
+        raise Error("give the name of a file")
+    if session.source and session.source.format == "yaml" and is_own_file(session.source, name):
+        _start(session, session.source.path, then)
+        return
+    path = Path(name if os.path.splitext(name)[1] else f"{name}.yaml")
+    writer_for(path)
+    if os.path.lexists(path):
+        answers = [
+            Answer("n", "Choose another name", partial(ask_for_name, session, then)),
+            Answer("r", "Replace it", partial(_start, session, path, then)),
+        ]
+        session.show(Confirm("Save as", f"{path} exists.", answers))
+    else:
+        _start(session, path, then)
+
+
+def change_and_save(session: Session, step: str, edit: Callable[[Network], Network]) -> None:
+    """Make one undoable edit, and write just that one to the file. Others stay unsaved."""
+    source, others_unsaved = session.source, session.unsaved
+    session.change(step, network=edit(session.network))
+    if source is None or source.bundled or source.format != "yaml":
+        session.say(f"{step}, but not yet in a file; :w saves", "warning")
+        ask_for_name(session, None, "To keep this, the network needs a YAML file of its own.")
+        return
+    try:
+        on_disk = edit(session.saved) if others_unsaved else session.network
+    except Error:
+        session.say(f"{step}, but it rests on unsaved edits; :w saves them together", "warning")
+        return
+    # The edit stands even if the file cannot be written, so no prompt is to offer it again.
+    session.keyboard.attempt(lambda: _start(session, source.path, None, on_disk, f"{step} in"))
+
+
+def _start(
+    session: Session, path: Path, then: Then, network: Network | None = None, echo: str = "Saved"
+) -> None:
+    source, network = session.source, session.network if network is None else network
+    prepare = partial(prepare_save, source, network, path)
+    finish = partial(_finish, session, then, echo)
+    if session.task and session.task.label.startswith("saving "):
+        session.stop_task()
+    # A new task would stop one that is running, such as learning.
+    if session.task or (_is_small(network) and len(source.data if source else b"") <= _QUICK_BYTES):
+        finish(prepare())
+    else:
+        session.start_task(f"saving {path.name}", lambda _: prepare(), finish)
+
+
+def _is_small(network: Network) -> bool:
+    return 10 * len(network) + network.parameters <= _QUICK_NUMBERS
+
+
+def _finish(
+    session: Session, then: Then, echo: str, prepared: PreparedSave, force: bool = False
+) -> None:
+    try:
+        source, notes = prepared.write(force)
+    except ChangedOnDisk:
+        _ask_about_conflict(session, then, partial(_finish, session, then, echo, prepared, True))
+        return
+    except FileError as error:
+        raise Error(f"{error}. Nothing is lost; :w FILE saves elsewhere") from error
+    name, remarks = source.path.name, "".join(f"; {note}" for note in notes)
+    if source.format == "yaml" or (FORMATS[source.format].reader and not notes):
+        session.mark_saved(source, source.network)
+        session.say(f"{echo} {name}{remarks}", "warning" if notes else "")
+        # Edits made while a large file was being prepared are not in it.
+        if then and not session.unsaved:
+            then()
+        return
+    if is_own_file(session.source, source.path):
+        session.mark_saved(source, session.saved)
+    rest = ". The edits count as unsaved until they are in a YAML file" * session.unsaved
+    session.say(f"Exported {name}{remarks}{rest}", "warning" if notes else "")
+
+
+def _ask_about_conflict(session: Session, then: Then, overwrite: Callable[[], None]) -> None:
+    answers = [
+        Answer("a", "Save mine under another name", partial(ask_for_name, session, then)),
+        Answer("o", "Overwrite those changes", overwrite),
+        Answer("c", "Cancel"),
+    ]
+    question = "The file has changed on disk since it was read."
+    session.show(Confirm("Not saved", question, answers))
