@@ -91,7 +91,11 @@ def plan(
     return buckets
 
 
-def entries(scope: set[int], sizes: Mapping[int, int]) -> int:
+def total_entries(buckets: Sequence[Bucket], sizes: Mapping[int, int]) -> int:
+    return sum(_entries(part.scope, sizes) for bucket in buckets for part in bucket.parts)
+
+
+def _entries(scope: set[int], sizes: Mapping[int, int]) -> int:
     return math.prod(map(sizes.__getitem__, scope))
 
 
@@ -99,18 +103,18 @@ def _split(
     numbers: list[int], scopes: list[set[int]], sizes: Mapping[int, int], bound: int
 ) -> list[Part]:
     whole = set().union(*(scopes[number] for number in numbers))
-    if entries(whole, sizes) <= bound:
+    if _entries(whole, sizes) <= bound:
         return [Part(len(scopes), numbers, whole)]
     parts: list[Part] = []
-    for number in sorted(numbers, key=lambda number: -entries(scopes[number], sizes)):
+    for number in sorted(numbers, key=lambda number: -_entries(scopes[number], sizes)):
         scope = scopes[number]
         fitting = [
             part
             for part in parts
-            if scope <= part.scope or entries(scope | part.scope, sizes) <= bound
+            if scope <= part.scope or _entries(scope | part.scope, sizes) <= bound
         ]
         if fitting:
-            closest = min(fitting, key=lambda part: entries(scope - part.scope, sizes))
+            closest = min(fitting, key=lambda part: _entries(scope - part.scope, sizes))
             closest.inputs.append(number)
             closest.scope.update(scope)
         else:

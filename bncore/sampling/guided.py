@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from bncore.sampling import buckets
+from bncore.sampling.buckets import Bucket
 from bncore.sampling.factors import Factors
 from bncore.sampling.model import Block, Model
 from bncore.sampling.proposal import Proposal
@@ -23,20 +22,24 @@ _ATTEMPTS = (
     (1 << 16, False),
     (1 << 19, False),
 )
+# So many attempts are made whatever the memory, with their bounds cut down to fit.
+_ALWAYS_TRIED = 2
 _MOST_ENTRIES = 6_000_000
+_CHEAP_ENTRIES = 1_500_000
 _BYTES_AN_ENTRY = 40
 _TRIAL_SAMPLES = 2048
 _GOOD_SHARE = 0.5
 
 
 class Guided(Sampler):
-    """Starts with small tables, and allows larger ones only while a trial shows uneven weights."""
+    """Starts with small tables, for a quick first answer, and takes larger ones where they pay."""
 
     def __init__(self, model: Model, rng: np.random.Generator) -> None:
         super().__init__(model, rng)
         self.factors = Factors(model)
-        self._untried = _proposals(model, self.factors)
-        self.proposal = next(self._untried, None)
+        self._scopes = [factor.scope for factor in self.factors.factors]
+        self._room = min(_MOST_ENTRIES, model.memory // _BYTES_AN_ENTRY)
+        self.proposal = None if self.factors.constant == -np.inf else self._build(self._plan(0))
 
     @classmethod
     def at_its_best(cls, model: Model, rng: np.random.Generator) -> Guided:
@@ -49,20 +52,56 @@ class Guided(Sampler):
         """Whether the zeros in the tables prove that the findings cannot hold."""
         return self.proposal is None or self.proposal.log_constant == -np.inf
 
-    def improve(self) -> bool:
-        first = self.proposal
-        best = 1.0 if first is None else self._trial(first)
-        while best < _GOOD_SHARE and (proposal := next(self._untried, None)):
-            share = self._trial(proposal)
-            if share >= best:
-                self.proposal, best = proposal, share
-        self._untried = iter(())
-        return self.proposal is not first
-
     def draw(self, count: int) -> Block:
         if self.proposal is None:
             return Block({}, np.full(count, -np.inf))
         return self.proposal.draw(count, self.rng)
+
+    def improve(self) -> bool:
+        first = self.proposal
+        if first is None or first.is_exact or self.is_impossible:
+            return False
+        # No trial can show a peak that it never drew, so split nothing if that comes cheap.
+        if unsplit := self._unsplit_plan():
+            self.proposal = self._build(unsplit)
+            return True
+        best = self._trial(first)
+        for attempt in range(1, len(_ATTEMPTS)):
+            if best >= _GOOD_SHARE:
+                break
+            plan = self._plan(attempt)
+            if (
+                attempt < _ALWAYS_TRIED
+                or buckets.total_entries(plan, self.factors.sizes) <= self._room
+            ):
+                proposal = self._build(plan)
+                if (share := self._trial(proposal)) >= best:
+                    self.proposal, best = proposal, share
+        return self.proposal is not first
+
+    def _plan(self, attempt: int) -> list[Bucket]:
+        bound, parents_first = _ATTEMPTS[attempt]
+        if attempt < _ALWAYS_TRIED:
+            bound = min(bound, self._room // (len(self._scopes) + 1))
+        sizes = self.factors.sizes
+        return buckets.plan(
+            self._scopes, sizes, bound, [*reversed(sizes)] if parents_first else None
+        )
+
+    def _unsplit_plan(self) -> list[Bucket] | None:
+        from bncore.exact.ordering import FillElimination
+
+        sizes, limit = self.factors.sizes, min(_CHEAP_ENTRIES, self._room)
+        listed = [sizes.get(variable, 1) for variable in range(max(sizes) + 1)]
+        graph = FillElimination(self._scopes, listed, listed)
+        if not graph.run(sizes, lambda at: graph.fill[at] + graph.bits[at] / 1024, limit):
+            return None
+        return buckets.plan(self._scopes, sizes, limit, graph.order)
+
+    def _build(self, plan: list[Bucket]) -> Proposal:
+        beliefs, factors = self.model.evidence.beliefs, self.factors
+        held = {n: beliefs[n][factors.domains[n]] for n in beliefs if n in factors.sizes}
+        return Proposal(factors, plan, held)
 
     def _trial(self, proposal: Proposal) -> float:
         """What share of its samples the proposal makes effective."""
@@ -70,20 +109,3 @@ class Guided(Sampler):
             return 1.0
         count = min(_TRIAL_SAMPLES, self.model.widest_block)
         return Weights.of(proposal.draw_values(count, self.rng)[1]).effective / count
-
-
-def _proposals(model: Model, factors: Factors) -> Iterator[Proposal]:
-    """Ever finer proposals, as far as memory allows. There is none if pruning left no world."""
-    if factors.constant == -np.inf:
-        return
-    scopes, sizes = [factor.scope for factor in factors.factors], factors.sizes
-    beliefs = model.evidence.beliefs
-    held = {node: beliefs[node][factors.domains[node]] for node in beliefs if node in sizes}
-    room = min(_MOST_ENTRIES, model.memory // _BYTES_AN_ENTRY)
-    for attempt, (bound, parents_first) in enumerate(_ATTEMPTS):
-        # One of each order is always tried, with a bound cut down to fit.
-        bound = min(bound, room // (len(scopes) + 1)) if attempt < 2 else bound
-        plan = buckets.plan(scopes, sizes, bound, [*reversed(sizes)] if parents_first else None)
-        entries = sum(buckets.entries(part.scope, sizes) for _, parts in plan for part in parts)
-        if attempt < 2 or entries <= room:
-            yield Proposal(factors, plan, held)

@@ -26,9 +26,11 @@ from bncore.sampling.draws import (
 from bncore.sampling.factors import Factor, Factors
 from bncore.sampling.model import Block
 
-_ROUNDS = 2
 # A part never takes a value to be much less likely than this on the word of the others.
 _DOUBT = 0.001
+# Parts summed one by one count a rare common cause once each, and so all but lose its effects: the
+# weights then look even while a whole peak goes undrawn. A power mean above 1 errs the other way.
+_POWER = 1.3
 
 
 class _Split(NamedTuple):
@@ -64,11 +66,8 @@ class Messages:
     def settle(self, held: Mapping[int, Array]) -> None:
         """Let the parts agree, and tilt each `held` variable towards those chances."""
         moving = self._downstream(held)
-        for _ in range(_ROUNDS):
-            self._backward(moving)
-            self._forward(moving)
-        if not held:
-            return
+        self._backward(moving)
+        self._forward(moving)
         self._backward(moving)
         # The untilted share keeps every state in play, as the estimate of P(evidence) needs.
         goals = {name: 0.9 * held[name] + 0.1 * np.exp(self._marginals[name]) for name in held}
@@ -78,6 +77,7 @@ class Messages:
             self.tilts[variable] = self.tilts.get(variable, 0) + step
             self._forward(moving)
             self._backward(moving)
+        self._forward(moving, _POWER)
 
     def _downstream(self, held: Mapping[int, Array]) -> list[Bucket]:
         """The buckets that are split or held, and all that hear from them."""
@@ -91,21 +91,26 @@ class Messages:
             self._replies[number] = np.zeros(self.tables[number].logs.shape)
         return moving
 
-    def _forward(self, buckets: Sequence[Bucket]) -> None:
+    def _forward(self, buckets: Sequence[Bucket], power: float = 1) -> None:
         for bucket in buckets:
             for part in bucket.parts:
                 checkpoint()
                 self.joined[part.number] = self._join(part)
             if bucket.variable in self.tilts:
-                first = self.joined[bucket.parts[0].number]
-                self.joined[bucket.parts[0].number] = (first.T + self.tilts[bucket.variable]).T
-            for part, logs in zip(bucket.parts, self._informed(bucket), strict=True):
+                first = bucket.parts[0].number
+                self.joined[first] = _add_first(self.joined[first], self.tilts[bucket.variable])
+            tables, marginal = self._informed(bucket)
+            for part, logs in zip(bucket.parts, tables, strict=True):
                 checkpoint()
-                self.tables[part.number] = Factor(self.scopes[part.number][1:], _sum_first(logs))
+                if marginal is None or power == 1:
+                    sent = _sum_first(logs)
+                else:
+                    sent = _sum_first(_add_first(power * logs, (1 - power) * marginal)) / power
+                self.tables[part.number] = Factor(self.scopes[part.number][1:], sent)
 
     def _backward(self, buckets: Sequence[Bucket]) -> None:
         for bucket in reversed(buckets):
-            for part, logs in zip(bucket.parts, self._informed(bucket), strict=True):
+            for part, logs in zip(bucket.parts, self._informed(bucket)[0], strict=True):
                 checkpoint()
                 chances = exponentiate((logs + self._replies[part.number]).ravel())[0]
                 chances = chances.reshape(logs.shape) / max(chances.sum(), 1)
@@ -126,22 +131,19 @@ class Messages:
         assert total is not None
         return np.ascontiguousarray(total)
 
-    def _informed(self, bucket: Bucket) -> list[Array]:
-        """Each part's table, times what the other parts say of the variable."""
+    def _informed(self, bucket: Bucket) -> tuple[list[Array], Array | None]:
+        """Each part's table times what the others say of the variable, and what they all say."""
         tables = [self.joined[part.number] for part in bucket.parts]
         if len(tables) == 1:
-            return tables
+            return tables, None
         says = np.empty((len(tables), len(tables[0])))
         for row, (part, logs) in enumerate(zip(bucket.parts, tables, strict=True)):
             checkpoint()
             chances = exponentiate((logs + self._replies.get(part.number, 0)).ravel())[0]
             says[row] = _floored_log(chances.reshape(len(logs), -1).sum(axis=1))
-        others = exponentiate((says.sum(axis=0) - says).T)[0].T
-        hints = np.log(others + _DOUBT)
-        return [
-            logs + hint.reshape(-1, *[1] * (logs.ndim - 1))
-            for logs, hint in zip(tables, hints, strict=True)
-        ]
+        total = says.sum(axis=0)
+        hints = np.log(exponentiate((total - says).T)[0].T + _DOUBT)
+        return list(map(_add_first, tables, hints)), np.log(exponentiate(total)[0] + _DOUBT**2)
 
 
 class Proposal:
@@ -188,6 +190,10 @@ class Proposal:
         for variable, tilt in self._tilts.items():
             log_weights -= tilt.take(values[variable])
         return values, log_weights
+
+
+def _add_first(logs: Array, vector: Array) -> Array:
+    return logs + vector.reshape(-1, *[1] * (logs.ndim - 1))
 
 
 def _sum_first(logs: Array) -> Array:

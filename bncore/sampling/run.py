@@ -52,7 +52,7 @@ def estimates(
     if model.evidence.beliefs:
         refuse_if_unholdable(model)
     kind = _SAMPLERS[settings.method]
-    new_summary = partial(Summary, model, names, settings.method, settings.seed, kind.chains)
+    new_summary = partial(Summary, model, names, settings.method, settings.seed, kind)
     summary = new_summary()
     try:
         sampler = kind(model, generator(settings.seed, 0))
@@ -71,7 +71,7 @@ def estimates(
         result = summary.estimate(sampler)
         spent += time.perf_counter() - started
         result.stopped, share = _progress(result, settings, spent)
-        if unproven and not result.accepted:
+        if unproven and not result.accepted and (number or result.stopped):
             refuse_if_impossible(model)
             unproven = False
         checkpoint(share, "sampling")

@@ -18,6 +18,8 @@ class Sampler(ABC):
     """Sample i of a block belongs to chain `i % chains`. Independent samples count as one chain."""
 
     chains = 1
+    # Below this effective size, uneven weights count as collapsed.
+    fewest_effective = 50
 
     def __init__(self, model: Model, rng: np.random.Generator) -> None:
         self.model = model

@@ -16,20 +16,20 @@ from bncore.sampling.tally import Tally, Weights
 from bncore.text import count
 
 _FEWEST_ACCEPTED = 10
-_FEWEST_EFFECTIVE = 50
 # A chain that is worth fewer draws than this has an R-hat above 1.1.
 _FEWEST_IN_A_CHAIN = 5
 
 
 class Summary:
     def __init__(
-        self, model: Model, names: Sequence[str] | None, method: str, seed: int, chains: int
+        self, model: Model, names: Sequence[str] | None, method: str, seed: int, kind: type[Sampler]
     ) -> None:
         self._model = model
         self._names = names
         self._method = method
         self._seed = seed
-        self._chains = chains
+        self._chains = chains = kind.chains
+        self._fewest_effective = kind.fewest_effective
         self._weights = Weights()
         self._holder = Holder(model.evidence) if model.evidence.beliefs else None
         self._known = _known(model)
@@ -100,7 +100,7 @@ class Summary:
         return ""
 
     def _collapsed(self, effective: float) -> bool:
-        return effective < min(_FEWEST_EFFECTIVE, self._weights.accepted / 2)
+        return effective < min(self._fewest_effective, self._weights.accepted / 2)
 
     def _disagreement(self, draws: Array, effective: float) -> str:
         if effective >= min(_FEWEST_IN_A_CHAIN * self._chains, self._tally.weights.effective / 4):
@@ -119,6 +119,7 @@ class Summary:
         flat, low, high = spread or (self._even, 0.0, 1.0)
         if trouble:
             low, high = 0.0, 1.0
+            trouble += "; the method `sampled` may cope" * (self._method != "sampled")
         is_open = np.isnan(self._known)
         flat, low, high = (
             np.where(is_open, values, self._known) * self._wanted for values in (flat, low, high)

@@ -20,6 +20,8 @@ _HEAVY = 8
 
 
 class Weighting(Sampler):
+    fewest_effective = 20  # `worth` errs on the low side, so its intervals hold further down
+
     def draw(self, count: int) -> Block:
         states: States = {}
         for node in self.model.core:

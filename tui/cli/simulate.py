@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gzip
 import os
 import sys
 
@@ -25,7 +26,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-n", type=whole_number(0), required=True, help="how many cases to draw")
     add("--seed", metavar="S", type=whole_number(0), help="the same seed gives the same cases")
-    add("-o", "--output", metavar="CSV", default="-", help="write here instead of to stdout")
+    add("-o", "--output", metavar="CSV", default="-", help="write here; .gz compresses")
     add(
         "--blank",
         "--missing",
@@ -52,5 +53,9 @@ def run(args: argparse.Namespace) -> None:
     if all(map(os.path.exists, paths)) and os.path.samefile(*paths):
         raise Error(f"{args.output} is the network itself; choose another file for the cases")
     with progress("drawing cases"), files.replacing(args.output) as stream:
-        stream.writelines(chunks)
+        if args.output.lower().endswith(".gz"):
+            with gzip.GzipFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:
+                packed.writelines(chunks)
+        else:
+            stream.writelines(chunks)
     note(f"wrote {count(args.n, 'case')} to {args.output}, with seed {seed}")

@@ -42,7 +42,7 @@ def settings(session: Session, typed: str) -> None:
         Field(
             "Samples",
             _text(now.samples),
-            help="Draw exactly this many, whatever the precision and time. Blank leaves it to those.",
+            help="Draw exactly this many. Blank leaves it to the precision and the time limit.",
         ),
     ]
     session.show(Form("Sampler settings", fields, lambda values: _use(session, _read(now, values))))

@@ -24,16 +24,21 @@ def convergence_rows(
     """The legend stands beside the chart where height is short, and otherwise under it."""
     beside = height < _ROOMY and cells >= 2 * _LEGEND_CELLS
     racing = len(traces) > 1
-    legend: list[Row] = []
-    for method in filter(traces.__contains__, SAMPLERS):
-        legend += _entry(traces[method], state, racing, _LEGEND_CELLS if beside else cells)
+    entries = [
+        _entry(traces[method], state, racing, _LEGEND_CELLS if beside else cells)
+        for method in SAMPLERS
+        if method in traces
+    ]
+    most = max(((height if beside else height * 2 // 3) - 1) // len(entries), 1)
+    legend = [row for entry in entries for row in entry[:most]]
     if exact is not None:
         legend.append([(f"{LEVEL} {'exact':10}", "accent"), (numbers.chance(exact), "accent")])
     if not beside:
         return [*_plot(traces, state, exact, cells, max(height - len(legend), 0)), *legend]
     room = cells - _LEGEND_CELLS - 2
     plot = _plot(traces, state, exact, room, height)
-    return [[*fit(row, room + 2), *words] for row, words in zip(plot, legend + [[]] * height)]  # noqa: B905
+    legend += [[]] * height
+    return [[*fit(row, room + 2), *words] for row, words in zip(plot, legend, strict=False)]
 
 
 def _style(method: str) -> str:
@@ -54,14 +59,18 @@ def _entry(trace: Trace, state: int, racing: bool, cells: int) -> list[Row]:
     head.append((" …" * (not last.stopped), "dim"))
     kept = f"{numbers.chance(last.acceptance)} kept"
     if tight:
-        brief = re.split("[:,] ", last.trouble.removeprefix("Gibbs declines: "))[0]
+        brief = re.split("[:,;] ", last.trouble.removeprefix("Gibbs declines: "))[0]
         text = brief or f"{kept}, worth {last.effective_samples:,.0f}"
         return [head, fit([(f"  {text}", "dim")], cells)]
     facts = [f"{last.samples:,} samples", kept, f"{last.effective_samples:,.0f} effective"]
     facts += [_ENDINGS[last.stopped]] if last.stopped in _ENDINGS and not racing else []
     lines = [", ".join(facts)] if cells > _LEGEND_CELLS else facts
     rows = [row for line in lines for row in wrap(line, cells - 2, "dim")] if last.samples else []
-    rows += wrap(last.trouble, cells - 2, "warning") if last.trouble else []
+    rows += (
+        wrap(last.trouble.partition("; the method")[0], cells - 2, "warning")
+        if last.trouble
+        else []
+    )
     return [head, *([("  ", ""), *row] for row in rows)]
 
 

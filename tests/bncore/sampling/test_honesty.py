@@ -44,7 +44,7 @@ def test_only_what_the_findings_settle_has_no_width():
 
 def test_no_match_is_trouble_and_never_impossible():
     result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings("rejection", 1, 5000))
-    assert result.trouble == "no sample matched the findings, of 5,000 drawn"
+    assert result.trouble.startswith("no sample matched the findings, of 5,000 drawn")
     assert result.intervals["Cause"]["yes"] == (0, 1)
     assert np.isfinite([*result.flat, result.log10_evidence]).all()
 
@@ -52,7 +52,7 @@ def test_no_match_is_trouble_and_never_impossible():
 def test_weighting_notices_the_heavy_weights_that_it_never_drew():
     # Every sample drawn weighs the same, and all of them are on the wrong side.
     result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings("weighting", 1, 50_000))
-    assert result.trouble == "the weights collapsed: 50,000 samples are worth only about 1"
+    assert "the weights collapsed: 50,000 samples are worth only about 1;" in result.trouble
 
 
 @pytest.mark.parametrize("method", ["sampled", "gibbs"])

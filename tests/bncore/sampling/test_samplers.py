@@ -24,8 +24,11 @@ def check_against_enumeration(network, findings, run):
         assert oracle.value.findings == raised.value.findings
         return
     except Error:  # beliefs that cannot hold
-        with pytest.raises(Error, match="belief"):
-            raise Error(estimate(network, findings, run).trouble)
+        try:
+            complaint = estimate(network, findings, run).trouble
+        except Error as error:
+            complaint = str(error)
+        assert "belief(" in complaint
         return
     result = estimate(network, findings, run)
     if result.trouble:

@@ -1,5 +1,8 @@
+import gzip
+
 import pytest
 
+import bncore
 from tests.command import bntui
 
 
@@ -11,6 +14,20 @@ def test_cases_go_to_stdout_or_a_file_alike(tmp_path):
     assert [row.split(",")[2] for row in rows] == ["yes"] * 50
     assert bntui(*arguments, "-o", tmp_path / "cases.csv").out == ""
     assert (tmp_path / "cases.csv").read_text() == printed.out
+    bntui(*arguments, "-o", tmp_path / "cases.csv.gz")
+    assert gzip.decompress((tmp_path / "cases.csv.gz").read_bytes()).decode() == printed.out
+
+
+def test_learning_gives_back_the_tables_and_awkward_names(tmp_path):
+    source, cases, learned = (tmp_path / name for name in ("in.yaml", "cases.csv", "out.yaml"))
+    source.write_text("""nodes:
+  "=A": {states: ["-x", "@y, z", NA], table: [0.2, 0.3, 0.5]}
+  B: {parents: ["=A"], states: ["+1", "'=q"], table: [[0.9, 0.1], [0.4, 0.6], [0.01, 0.99]]}
+""")
+    bntui("simulate", source, "-n", 20_000, "--seed", 1, "--blank", 0.1, "-o", cases)
+    assert bntui("learn", cases, "--network", source, "-o", learned).status == 0
+    for right, found in zip(bncore.load(source), bncore.load(learned), strict=True):
+        assert found.table == pytest.approx(right.table, abs=0.02)
 
 
 def test_the_seed_that_was_picked_repeats_the_cases():
