@@ -1,7 +1,8 @@
 """What each analysis costs, in full passes of the general executor, and `next` against pyAgrum.
 
-Each case has ten findings and one target. Plans are made beforehand, on another case; every
-timing starts with no cached results, and ends with the top 20 rows in hand.
+Each case has ten findings and one target. Just before each timing the engine does the same job
+for an unrelated case: its plans and buffers are ready, as they are for the unit, and what it has
+cached belongs to other findings. A timing ends with the top 20 rows in hand.
 """
 
 from __future__ import annotations
@@ -34,28 +35,26 @@ class Case(NamedTuple):
 
 def draw_case(engine: bncore.Engine, rng: np.random.Generator) -> Case:
     findings = possible_findings(engine.network, rng, FINDINGS)
-    beliefs = engine.fork().posteriors(findings)
+    beliefs = engine.posteriors(findings)
     in_doubt = [name for name in beliefs if np.count_nonzero(beliefs.vector(name)) > 1]
     target = in_doubt[rng.integers(len(in_doubt))]
     return Case(findings, target, np.flatnonzero(beliefs.vector(target)).tolist())
 
 
-def jobs(planned: bncore.Engine, case: Case) -> dict[str, Callable[[], object]]:
+def jobs(engine: bncore.Engine, case: Case) -> dict[str, Callable[[], object]]:
     findings, node, states = case
-    target = bncore.Finding(node, planned.network[node].states[states[0]])
+    target = bncore.Finding(node, engine.network[node].states[states[0]])
 
     def next_rows() -> object:
-        ranking = analysis.next_observations(planned.fork(), node, findings)
+        ranking = analysis.next_observations(engine, node, findings)
         return [ranking.outcomes(one.node) for one in ranking.candidates[:ROWS]]
 
     return {
-        "pass": lambda: planned.fork().full_pass(findings),
+        "pass": lambda: engine.full_pass(findings),
         "next": next_rows,
-        "sensitivity": lambda: analysis.sensitivity(planned.fork(), target, findings).steepest(
-            ROWS
-        ),
-        "why": lambda: analysis.why(planned.fork(), target, findings),
-        "best": lambda: analysis.best_explanations(planned.fork(), findings, k=5),
+        "sensitivity": lambda: analysis.sensitivity(engine, target, findings).steepest(ROWS),
+        "why": lambda: analysis.why(engine, target, findings),
+        "best": lambda: analysis.best_explanations(engine, findings, k=5),
     }
 
 
@@ -63,32 +62,44 @@ def measure(name: str, seed: int, count: int) -> tuple[list[Case], list[dict[str
     engine = bncore.Engine(bncore.load(network_path(name)))
     rng = np.random.default_rng([seed, len(engine.network)])
     warm_up, *cases = (draw_case(engine, rng) for _ in range(count + 1))
-    for job in jobs(engine, warm_up).values():
-        job()
-    repeats = 2 if name == "munin" else 5
+    before, repeats = jobs(engine, warm_up), 2 if name == "munin" else 7
+
+    def seconds(label: str, job: Callable[[], object]) -> float:
+        before[label]()
+        return best_time(job, 1)
+
     return cases, [
-        {label: best_time(job, repeats) for label, job in jobs(engine, case).items()}
+        {
+            label: min(seconds(label, job) for _ in range(repeats))
+            for label, job in jobs(engine, case).items()
+        }
         for case in cases
     ]
 
 
-def agrum_seconds(name: str, cases: list[Case], method: str) -> float:
-    """One inference to all posteriors for each state of the target, on a compiled model."""
+def agrum_seconds(name: str, cases: list[Case], method: str) -> list[float]:
+    """One inference to all posteriors for each state of the target, in as many cases as time allows."""
     import pyagrum
 
     network = bncore.load(network_path(name))
     model = agrum_network(network)
     peer = getattr(pyagrum, method)(model)
-    peer.makeInference()
-    start = time.perf_counter()
+    peer.setNumberOfThreads(1)
+    times: list[float] = []
     for findings, target, states in cases:
         peer.setEvidence({node: network[node].states.index(own) for node, own in findings.items()})
+        peer.addEvidence(target, states[-1])
+        peer.makeInference()  # its planning is not timed either
+        start = time.perf_counter()
         for state in states:
-            peer.updateEvidence({target: state})
+            peer.chgEvidence(target, state)
             peer.makeInference()
             for position in range(len(network)):
                 peer.posterior(position)
-    return (time.perf_counter() - start) / len(cases)
+        times.append(time.perf_counter() - start)
+        if sum(times) > 3:
+            break
+    return times
 
 
 def passes(cases: list[Case], times: list[dict[str, float]]) -> dict[str, float]:
@@ -144,11 +155,17 @@ def against_agrum(results: dict[str, tuple[list[Case], list[dict[str, float]]]])
     rows, ratios = [], []
     for name, (cases, times) in results.items():
         methods = ("LazyPropagation", "ShaferShenoyInference")
-        tried = [isolated(agrum_seconds, name, cases, method, seconds=50) for method in methods]
-        theirs = min(filter(None, tried), default=None)
-        ours = mean(own["next"] for own in times)
-        ratios += [theirs / ours] if theirs else []
-        rows.append([name, 1000 * ours, theirs and 1000 * theirs, theirs and theirs / ours])
+        pairs = [
+            (mean(own["next"] for own in times[: len(theirs)]), mean(theirs))
+            for method in methods
+            if (theirs := isolated(agrum_seconds, name, cases, method, seconds=35))
+        ]
+        if not pairs:
+            rows.append([name, 1000 * mean(own["next"] for own in times), None, None])
+            continue
+        ours, theirs = min(pairs, key=lambda pair: pair[1] / pair[0])
+        ratios.append(theirs / ours)
+        rows.append([name, 1000 * ours, 1000 * theirs, theirs / ours])
     print_table(["network", "next, ms", "pyAgrum's better engine, ms", "times faster"], rows)
     if ratios:
         overall = geometric_mean(ratios)

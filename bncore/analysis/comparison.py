@@ -77,7 +77,7 @@ def _differences(prior: Beliefs, columns: list[Column]) -> tuple[Difference, ...
     with_prior = np.ptp([*flats, prior.flat], axis=0)
     # Rounding lets the first of two mirrored states stand for the node.
     gaps = (np.ptp(flats, axis=0) if len(flats) > 1 else with_prior).round(12)
-    ranked = []
+    ranked: list[tuple[float, float, int, Difference]] = []
     for node in prior.network:
         span = prior.span(node.name)
         state = int(gaps[span].argmax())

@@ -1,14 +1,16 @@
-"""All of a network's table entries end to end, and what happens to a row when one moves."""
+"""Table entries end to end, and what happens to a row when one moves."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bncore.exact.gradients import parameter_arrays, parameter_offsets
+from bncore.exact.gradients import Gradients, parameter_arrays
 from bncore.network import Network
 from bncore.node import Array
 
@@ -33,17 +35,21 @@ class Entry(NamedTuple):
 
 
 class Entries:
-    """Laid out as the engine's gradients are. The rest of a row co-varies in proportion.
+    """The entries of some nodes. When one moves, the rest of its row co-varies in proportion.
 
     Where an entry is 1, the rest of its row has no proportions, and shares equally.
     """
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, positions: Sequence[int]) -> None:
         self.network = network
-        self.offsets = parameter_offsets(network)
-        arrays = (array.ravel() for node in network for array in parameter_arrays(node))
-        self.values = np.concatenate(list(arrays))
-        self._widths = np.repeat(network.sizes, np.diff(self.offsets) // network.sizes)
+        self.positions = positions
+        self.nodes = [network.nodes[position] for position in positions]
+        arrays = [parameter_arrays(node) for node in self.nodes]
+        counts = [sum([array.size for array in own]) for own in arrays]
+        sizes = np.array([len(node.states) for node in self.nodes])
+        self.offsets = [0, *accumulate(counts)]
+        self.values = np.concatenate([array.ravel() for own in arrays for array in own])
+        self._widths = np.repeat(sizes, counts // sizes)
         self._starts = np.cumsum(self._widths) - self._widths
         # The rest of a row is summed directly for its one large entry: 1 - entry would lose it.
         self._large = np.flatnonzero(self.values > 0.75)
@@ -51,6 +57,10 @@ class Entries:
         self._small = self.values.copy()
         self._small[self._large] = 0
         self._rests = np.add.reduceat(self._small, self._starts)[self._rows_of_large]
+
+    def select(self, gradients: Gradients) -> Array:
+        flat, offsets = gradients.flat, gradients.offsets
+        return np.concatenate([flat[offsets[at] : offsets[at + 1]] for at in self.positions])
 
     def covaried(self, gradient: Array) -> Array:
         """From slopes with each entry moving alone, to slopes with its row following."""
@@ -79,11 +89,11 @@ class Entries:
         chosen[self._starts[self._widths == 1]] = False
         if not mirrors:
             chosen[self._starts[self._widths == 2] + 1] = False
-        for node, start in zip(self.network, self.offsets, strict=False):
+        for node, start in zip(self.nodes, self.offsets, strict=False):
             if node.noisy:
                 start += len(node.states)
                 for effect in node.noisy.effects:
-                    causes = effect[:, :-1].any(axis=1)
+                    causes = effect[:, :-1].sum(axis=1) > 0
                     causes[0] |= not causes.any()  # a cause whose strength is 0
                     chosen[start : start + effect.size] &= np.repeat(causes, len(node.states))
                     start += effect.size
@@ -91,7 +101,7 @@ class Entries:
 
     def __getitem__(self, place: int) -> Entry:
         position = bisect_right(self.offsets, place) - 1
-        node = self.network.nodes[position]
+        node = self.nodes[position]
         row, state = divmod(place - self.offsets[position], len(node.states))
         if node.noisy:
             causes = [(name, own) for name in node.parents for own in self.network[name].states]

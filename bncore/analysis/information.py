@@ -70,18 +70,21 @@ class Ranking:
     def outcomes(self, node: str) -> list[Outcome]:
         """What the node may show. Beliefs are held anew after each outcome, as they will be."""
         network, span = self.beliefs.network, self.beliefs.span(node)
+        found, refit = network.find(node), self.holds_beliefs
+        columns = {name: table[:, span].T for name, table in self.together.items()}
+        totals = {name: table.sum(axis=1) for name, table in columns.items()}
         outcomes = []
-        for place, state in enumerate(network.find(node).states, span.start):
-            columns = {name: table[:, place] for name, table in self.together.items()}
-            if not all(column.any() for column in columns.values()):
-                continue
-            if self.holds_beliefs:
-                columns = self._refitted(Finding(node, state))
+        for state in np.flatnonzero(np.min(list(totals.values()), axis=0)).tolist():
+            if refit:
+                after = self._refitted(Finding(found.name, found.states[state]))
+            else:
+                after = {name: columns[name][state] / totals[name][state] for name in columns}
             posteriors = {
-                name: dict(zip(network[name].states, (column / column.sum()).tolist(), strict=True))
-                for name, column in columns.items()
+                name: dict(zip(network[name].states, chances.tolist(), strict=True))
+                for name, chances in after.items()
             }
-            outcomes.append(Outcome(state, float(self.beliefs.flat[place]), posteriors))
+            chance = float(self.beliefs.flat[span.start + state])
+            outcomes.append(Outcome(found.states[state], chance, posteriors))
         return outcomes
 
     def _refitted(self, seen: Finding) -> dict[str, Array]:
@@ -125,7 +128,7 @@ def next_observations(
             "name fewer, or take them separately"
         )
     held = engine.belief_weights(beliefs.findings)
-    cases = [case for group in groups for case in _possible_states(engine, group, held)]
+    cases = [case for group in groups for case in _possible_states(engine, beliefs, group, held)]
     bits, together = _information(engine, beliefs, held, cases)
     left_out = {*names, *(network.find(name).name for name in skip)}
     left_out.update(finding.node for finding in beliefs.findings if finding.fixes_state)
@@ -153,9 +156,8 @@ _Case = tuple[dict[str, int], float]
 
 
 def _possible_states(
-    engine: Engine, targets: tuple[str, ...], held: tuple[Finding, ...]
+    engine: Engine, alone: Beliefs, targets: tuple[str, ...], held: tuple[Finding, ...]
 ) -> Iterator[_Case]:
-    alone = engine.posteriors(held, targets)
     settled = {name: int(alone.vector(name).argmax()) for name in targets}
     unsettled = [name for name in targets if np.count_nonzero(alone.vector(name)) > 1]
     if len(unsettled) > 1:

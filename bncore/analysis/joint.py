@@ -83,7 +83,7 @@ class Answer:
         combinations = list(_combinations(self.network, self.nodes))
         for case in self.cases:
             given = dict(zip((term.node for term in self.conditions), case.states, strict=True))
-            chances = [None] * len(combinations)
+            chances: Sequence[float | None] = [None] * len(combinations)
             if case.table is not None:
                 chances = (case.table * 10**case.log10_scale).ravel().tolist()
             for states, chance in zip(combinations, chances, strict=True):

@@ -7,17 +7,20 @@ gradient passes give every entry's whole curve (Castillo, Gutiérrez and Hadi 19
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bncore import graph
 from bncore.analysis.entries import Entries, Entry
 from bncore.analysis.target import find_target
 from bncore.errors import Error, OverBudget
 from bncore.evidence import Finding, Findings, Kind, resolve
-from bncore.exact.gradients import parameter_offsets
+from bncore.exact.gradients import parameter_arrays
 from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 from bncore.text import listing
@@ -87,8 +90,21 @@ class Sensitivity:
         return self.steepest(k, mirrors=mirrors)
 
     def steepest(self, k: int = 20, *, mirrors: bool = True) -> list[Parameter]:
-        places = np.flatnonzero(self.entries.adjustable(mirrors))
-        return self._parameters(places[_largest(np.abs(self.slopes[places]), k)])
+        """By the size of the slope. Entries with no effect come last, if `k` reaches them."""
+        places = self._moving(mirrors)
+        listed = self._parameters(places[_largest(np.abs(self.slopes[places]), k)])
+        return [*listed, *islice(self._idle(mirrors), k - len(listed))]
+
+    def _idle(self, mirrors: bool) -> Iterator[Parameter]:
+        network, weighed = self.entries.network, set(self.entries.positions)
+        level = Curve((self.probability,) * 2, (self.complement,) * 2)
+        for place in np.flatnonzero(self.entries.adjustable(mirrors) & (self.slopes == 0)):
+            yield Parameter(self.entries[int(place)], 0.0, level)
+        for position in range(len(network)):
+            if position not in weighed:
+                entries = Entries(network, [position])
+                for place in np.flatnonzero(entries.adjustable(mirrors)):
+                    yield Parameter(entries[int(place)], 0.0, level)
 
     def widest(self, spread: float, k: int = 20, *, mirrors: bool = True) -> list[Parameter]:
         """The entries that swing the target most when they move by `spread` either way."""
@@ -150,12 +166,17 @@ def sensitivity(engine: Engine, target: Finding | str, findings: Findings = None
             f"sensitivity cannot be given under {listing(beliefs)}: a belief's weight shifts with "
             "every table entry. Switch it off, or enter it as a likelihood"
         )
-    if (needed := parameter_offsets(engine.network)[-1] * _BYTES_AN_ENTRY) > engine.memory:
-        raise OverBudget(needed, engine.memory)
     target = find_target(engine, target, known)
-    chance, complement, toward, against = _gradients(engine, target, known)
+    network = engine.network
+    # A table with neither a finding nor the target on or below it sums to 1, whatever it holds.
+    ends = (network.index[finding.node] for finding in (*known, target))
+    positions = sorted(graph.reachable(network.parents, ends))
+    count = sum(array.size for at in positions for array in parameter_arrays(network.nodes[at]))
+    if count * _BYTES_AN_ENTRY > engine.memory:
+        raise OverBudget(count * _BYTES_AN_ENTRY, engine.memory)
+    entries = Entries(network, positions)
+    chance, complement, toward, against = _gradients(engine, target, known, entries)
     checkpoint(0.9, "weighing table entries")
-    entries = Entries(engine.network)
     noise = (toward * complement + against * chance) * _ROUNDING
     noise += entries.row_totals(noise * entries.values)
     toward, against = entries.covaried(toward), entries.covaried(against)
@@ -165,20 +186,24 @@ def sensitivity(engine: Engine, target: Finding | str, findings: Findings = None
 
 
 def _gradients(
-    engine: Engine, target: Finding, known: tuple[Finding, ...]
+    engine: Engine, target: Finding, known: tuple[Finding, ...], entries: Entries
 ) -> tuple[float, float, Array, Array]:
     """The chances of the target and of its complement, then their joint chances' gradients."""
     sides = [(*known, target), (*known, target._replace(kind=Kind.RULED_OUT))]
     chances = dict(engine.posteriors(known, [target.node])[target.node])
     shares = [chances.pop(target.state), math.fsum(chances.values())]
+
+    def gradient(findings: tuple[Finding, ...]) -> Array:
+        return np.minimum(entries.select(engine.gradients(findings)), _STEEPEST)
+
     gradients = {}
     for side, share in enumerate(shares):
         checkpoint(0.1 + 0.4 * side, "weighing table entries")
         if share:
-            gradients[side] = np.minimum(engine.gradients(sides[side]).flat, _STEEPEST) * share
+            gradients[side] = gradient(sides[side]) * share
     for side in {0, 1}.difference(gradients):
         # What cannot happen has no log to differentiate, yet a zero entry can revive it.
-        whole = np.minimum(engine.gradients(known).flat, _STEEPEST)
+        whole = gradient(known)
         revived = whole - gradients[1 - side]
         gradients[side] = np.where(revived > _ROUNDING * whole, revived, 0)
     return shares[0], shares[1], gradients[0], gradients[1]

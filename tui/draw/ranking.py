@@ -9,7 +9,7 @@ from bncore.analysis.target import main_states
 from bncore.evidence import Finding
 from bncore.text import listing
 from tui.draw.numbers import bar, chance, change, change_style, number_format
-from tui.draw.text import Cell, Row, as_row, columns, squeeze
+from tui.draw.text import Cell, Row, columns, squeeze, width
 
 _MOST_OUTCOMES = 6
 
@@ -36,7 +36,7 @@ def candidate_list(
     costs = any(one.cost is not None for one in candidates)
     scores = [one.worth if by_cost and one.cost != 0 else one.bits for one in candidates]
     scale = max(scores, default=0) or 1
-    bar_cells = 20 if cells >= 70 else 9
+    bar_cells = 20 if cells >= 60 else 9
     titles = ["observe", "bits", *["cost"] * costs, "bits/cost" if costs and by_cost else ""]
     lines: list[list[Cell]] = [[(title, "dim") for title in titles]]
     for one, score in zip(candidates, scores, strict=True):
@@ -48,21 +48,26 @@ def candidate_list(
 
 def outcome_table(ranking: Ranking, outcomes: Sequence[Outcome], cells: int) -> list[Row]:
     """A column for each thing that the node may show, and a row for each target."""
-    shown = _likeliest(outcomes, max(2, (cells - 20) // (number_format.width + 2)))
+    targets = _target_states(ranking, 8)
+    room = cells - min(max(width(_label(target)) for target in targets), 12) - number_format.width
+    shown = _likeliest(outcomes, max(2, room // number_format.width))
     hidden = len(outcomes) - len(shown)
+    size = max(number_format.width, room // len(shown) - 1)
     lines: list[list[Cell]] = [
-        [("if it shows", "dim"), ("now", "dim"), *((one.state, "bold") for one in shown)],
         [
-            (f"chance (+{hidden} more)" if hidden else "chance of that", "dim"),
+            ("if it shows", "dim"),
+            ("now", "dim"),
+            *((squeeze(one.state, size), "bold") for one in shown),
+        ],
+        [
+            (f"chance (+{hidden})" if hidden else "chance", "dim"),
             "",
             *((chance(one.chance), "dim") for one in shown),
         ],
     ]
-    for target in _target_states(ranking, 8):
+    for target in targets:
         now = chance(ranking.beliefs[target.node][target.state])
         lines.append([_label(target), now, *(_after(ranking, one, target) for one in shown)])
-    for line in lines:  # right-aligned, yet able to give way
-        line[2:] = [_narrow(cell, (cells - 20) // len(shown) - 1) for cell in line[2:]]
     return columns(lines, "*>" + ">" * len(shown), cells, gap=1 if cells < 50 else 2)
 
 
@@ -86,11 +91,6 @@ def ranking_table(
         if len(outcomes) > _MOST_OUTCOMES:
             lines.append([*blank, (f"+{len(outcomes) - _MOST_OUTCOMES} more", "dim")])
     return columns(lines, "<>" + ">" * len(costs) + "<>" + ">" * len(targets))
-
-
-def _narrow(cell: Cell, cells: int) -> Cell:
-    text, style = as_row(cell)[0]
-    return squeeze(text, max(cells, number_format.width)), style
 
 
 def _cost(candidate: Candidate) -> str:

@@ -32,7 +32,7 @@ def impact_table(reasons: Reasons, cells: int) -> list[Row]:
             [
                 str(one.finding),
                 "" if one.without is None else chance(one.without),
-                (change(effect), style),
+                (change(effect) or "≈0" * bool(one.bits), style),
                 two_way_bar([(effect, "█")], scale, half),
                 [(one.verdict, style), (" !" if one.finding == misfit else "", "warning")],
             ]

@@ -67,7 +67,7 @@ def curve_chart(
         series.append(Series([(tried, curve.at(tried))], "warning", "○"))
         key += [("   ○ ", "warning"), (f"at {decimal(tried)}: {chance(curve.at(tried))}", "")]
     series.append(Series([(value, found.probability)], "bold", "●"))
-    name = wrap(f"P({found.target}) against {one.entry}", cells, "heading")[:2]
+    name = wrap(f"P({found.target}) as {one.entry} varies", cells, "heading")[:2]
     rows = chart(series, Axis(0, 1), Axis(low, high, chance), cells, height - len(name) - 1)
     return [*name, *rows, key]
 

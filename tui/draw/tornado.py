@@ -11,6 +11,8 @@ def two_way_bar(arms: Iterable[tuple[float, str]], scale: float, half: int) -> R
     """Each arm is a signed length and the sign to draw it with. `scale` fills `half` cells."""
     left, right = [" "] * half, [" "] * half
     for length, sign in sorted(arms, key=lambda arm: -abs(arm[0])):
-        cells = min(half, max(1, round(abs(length) / scale * half))) if length and scale else 0
+        cells = (
+            min(half, max(1, round(abs(length) / scale * half))) if abs(length) > scale / 100 else 0
+        )
         (right if length > 0 else left)[:cells] = sign * cells
     return [("".join(reversed(left)), "down"), ("│", "dim"), ("".join(right), "up")]
