@@ -41,7 +41,7 @@ class _LessonReader:
             hint = "a lesson has a `title:`, and a list of `steps:`"
             checker.problems.fail("this file is not a lesson", None, hint)
         fields = checker.fields(root, LESSON_KEYS, "the lesson")
-        heading = {"title": self.path.stem, "about": ""}
+        heading = {"title": "", "about": ""}
         for key in heading.keys() & fields.keys():
             with checker.attempt():
                 heading[key] = one_line(checks.text(fields[key], f"the lesson's {key}").strip())
@@ -59,7 +59,7 @@ class _LessonReader:
                 with checker.attempt():
                     steps += self._step(value, f"step {number}", number == 1)
         checker.problems.check()
-        return Lesson(self.name, heading["title"], heading["about"], tuple(steps))
+        return Lesson(self.name, heading["title"] or self.path.stem, heading["about"], tuple(steps))
 
     def _step(self, value: Value, what: str, first: bool) -> list[Step]:
         """Nothing, where the step's network could not be read: all else depends on it."""

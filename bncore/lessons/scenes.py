@@ -19,6 +19,7 @@ from bncore.formats.yaml_reader import read_document, written_findings
 from bncore.formats.yaml_tree import Document, Items, Pairs, Scalar, Value, is_blank
 from bncore.lessons.lesson import Scene, View
 from bncore.network import Network
+from bncore.text import match_name
 from bncore.working import METHODS, Question
 from bncore.working.joint import parse_query
 from bncore.working.orders import check_order
@@ -61,9 +62,10 @@ class SceneReader(Checker):
 
     def find_network(self, name: str) -> Network:
         """One of the lesson's own networks, a file beside the lesson, or a bundled one."""
+        known = list(dict.fromkeys([*self._networks, *bundled()]))
+        path = self.folder / name
+        name = name if os.path.isfile(path) else match_name(name, known) or name
         if name not in self._networks:
-            path = self.folder / name
-            known = [*self._networks, *bundled()]
             if not os.path.isfile(path) and name not in known:
                 hint = "" if Path(name).suffix else f"; {self.problems.suggest(name, known)}"
                 raise Error(f"there is no network {name!r} beside the lesson or bundled{hint}")
