@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from bncore.formats.problems import Problems
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
 
 
 def encoding(data: bytes, file: str) -> str:
     """The codec of these bytes: UTF-8, UTF-16 or Windows-1252. It keeps a byte-order mark."""
     # Importing the library takes longer than a whole query, so UTF-8 does without it.
-    with suppress(UnicodeDecodeError):
-        if data.isascii() or data.decode():
-            return "utf-8"
+    if is_utf8(data):
+        return "utf-8"
     from charset_normalizer import from_bytes
 
     # Tables of numbers look like noise, so no reading is rejected for its looks.

@@ -14,6 +14,8 @@ from bncore.network import Network
 from bncore.text import count
 
 _SYNTAX = Syntax("{}();|:=", "//")
+# Blocks that leave the chances as they are. Partitions only group equal rows for an editor.
+_ASIDES = ("properties", "service", "partitions")
 _STATEMENT = re.compile(rf'((?:[^;{{}}"]++|{STRING})*+)(?:;|(?=\}}))', re.DOTALL)
 _TYPE = re.compile(
     rf'discrete\s*\[\s*([^\]\s]*+)\s*\][\s\w=:]*+(?:\{{((?:[^{{}}"]++|{STRING})*+)\}})?', re.DOTALL
@@ -39,7 +41,8 @@ class _Reader:
                 self._node(line)
             elif scanner.take("probability"):
                 self._probability(line)
-            elif scanner.take("properties"):
+            elif scanner.token in _ASIDES:
+                scanner.advance()
                 self._skip_block()
             elif not scanner.take(";"):
                 scanner.expected("'node' or 'probability'")
@@ -50,15 +53,19 @@ class _Reader:
         if scanner.token in ("belief", "diagnostic", "trouble"):
             scanner.advance()
         scanner.expect("network")
-        if scanner.token not in ("{", "node", "properties"):
+        if scanner.token not in ("{", "node", *_ASIDES):
             self.importer.name = scanner.name()
         if scanner.token == "{":
             self._skip_block()
 
     def _skip_block(self) -> None:
         self.scanner.expect("{")
-        while not self.scanner.take("}"):
-            self._statement()
+        depth = 1
+        while depth:
+            self.scanner.report_progress()
+            if not self.scanner.token:
+                self.scanner.expected("'}'")
+            depth += {"{": 1, "}": -1}.get(self.scanner.advance(), 0)
 
     def _statement(self) -> str:
         self.scanner.report_progress()
@@ -85,10 +92,14 @@ class _Reader:
 
     def _attribute(self, draft: Draft, key: str, value: str, line: int) -> None:
         """Here `name` is the text to show, and `label` is the node's part in a diagnosis."""
+        if key == "cost" and (found := re.search(r"observe\s*=\s*(\S+)", value)):
+            value = found[1]
         if key != "label":
             self.importer.attribute(draft, "label" if key == "name" else key, value, line)
         elif value == "hypothesis":
             self.importer.target(draft.name, line)
+        elif value == "fixunobs":
+            draft.observable = False
 
     def _type(self, draft: Draft, line: int) -> None:
         if self.scanner.token.startswith("continuous"):

@@ -21,6 +21,7 @@ from bncore.text import CONTROL_CHARACTERS, format_number, parse_number
 
 PREFIX = "bntui_"
 _MOST_NOTES = 10
+_SIGNS = {"<": " lt ", "<=": " le ", ">": " gt ", ">=": " ge ", "+": " plus ", "-": " minus "}
 
 # For each node's name in the file, or "" for the network: each key's encoded value.
 Extras = dict[str, dict[str, str]]
@@ -31,7 +32,7 @@ _KEYWORDS = re.compile(r"variable|probability|node |potential")
 
 def identifier(name: str) -> str:
     """The name in ASCII letters, digits and underscores."""
-    name = name.replace("<=", "le_").replace(">=", "ge_").replace("<", "lt_").replace(">", "gt_")
+    name = re.sub(r"[<>]=?|\+|^-", lambda sign: _SIGNS[sign[0]], name)
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return re.sub(r"\W+", "_", letters).strip("_")
 

@@ -34,6 +34,8 @@ def read(data: bytes, file: str) -> Network:
     scanner = Scanner(text, _SYNTAX, importer)
     if scanner.token != "bnet":
         scanner.expected("'bnet'")
+    if "\nkind-of-node =" in scanner.text:
+        importer.fail("this is Elvira's format, which is not supported", scanner.line)
     net = read_block(scanner)
     scanner.take(";")
     if scanner.token:

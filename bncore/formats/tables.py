@@ -136,13 +136,12 @@ class TableChecker(RowChecker):
         return cast(Sequence[int], positions)
 
     def _place_each(self, rows: Sequence[Row], values: Array, whole: Array, filled: Mask) -> bool:
-        """Place the rows one at a time, those with "any state" first so that the others win."""
+        """Place the rows one at a time, and let a row refine an earlier one for "any state"."""
         first_lines: dict[tuple[int | None, ...], int] = {}
         table, marks = whole.reshape(*self.sizes, self.size), filled.reshape(self.sizes)
         sound = True
-        for position in sorted(range(len(rows)), key=lambda at: None not in rows[at].key):
+        for position, row in enumerate(rows):
             checkpoint()
-            row = rows[position]
             states = self._key_states(row)
             if states is None:
                 sound = False

@@ -8,17 +8,17 @@ from functools import cache
 from xml.parsers import expat
 
 from bncore import limits
-from bncore.formats.decoding import decode
+from bncore.formats.decoding import decode, is_utf8
 from bncore.formats.problems import MOST_PARTS, Problems, shortened
 from bncore.progress import checkpoint
 
 # XMLBIF 0.2 has its declaration in capitals, which no parser takes.
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.IGNORECASE)
-# An editor that saves in one of the usual encodings leaves the declaration as it was.
-_UNUSUAL_ENCODING = re.compile(
-    rb"""<\?xml\s[^>]*?encoding=["'](?!utf|(?:us-)?ascii|iso-8859-1["']|windows-1252)([\w-]+)""",
+_CODE_PAGE = re.compile(
+    rb"""<\?xml\s[^>]*?encoding=["']((?:iso|windows|cp|koi|gb|big5|shift|euc)[\w-]*)""",
     re.IGNORECASE,
 )
+_NOT_CP1252 = re.compile(rb"[\x81\x8d\x8f\x90\x9d]")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _PIECE = 2**16
 _MOST_DECLARED_ATTRIBUTES = 200
@@ -65,8 +65,12 @@ class Element:
 
 
 def xml_text(data: bytes, file: str) -> str:
-    declared = _UNUSUAL_ENCODING.match(data[:200])
-    return decode(data, file, declared[1].decode() if declared else "")
+    """Editors save as UTF-8 without changing the declaration, and GeNIe calls cp1252 Latin-1."""
+    declared = _CODE_PAGE.match(data[:200])
+    codec = declared[1].decode().lower() if declared and not is_utf8(data) else ""
+    return decode(
+        data, file, "" if codec == "iso-8859-1" and not _NOT_CP1252.search(data) else codec
+    )
 
 
 def parse_xml(text: str, problems: Problems, ignored: Container[str] = ()) -> Element:

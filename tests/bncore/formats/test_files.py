@@ -36,6 +36,7 @@ def test_what_cannot_be_opened(name, message):
         ("graph.dot", b"digraph {}", "picture"),
         ("page.xml", b"<html/>", "opens with <html>"),
         ("binary.net", bytes(range(256)), "not text"),
+        ("other.elv", b'bnet "" {\nnode x {\nkind-of-node = chance;}}', "Elvira"),
         ("secret.neta", b"\x01\x02\xfe", "save it as .dne"),
     ],
 )

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
+from bncore.formats import FORMATS
 from tests.bncore.formats.fuzz import check
-from tests.bncore.formats.support import GARDENS, SAMPLES
+from tests.bncore.formats.support import GARDENS, SAMPLES, awkward_network
 
 STRANGERS = [
     *(b"", b"0", b"1", b"-1", b"1e999", b"1e-400", b"9" * 30, b"nan", b"*", b"#9", b"\x00"),
@@ -20,6 +21,13 @@ def mutated(data, rng):
         at = rng.randrange(len(parts))
         parts[at] = rng.choice([rng.choice(STRANGERS), rng.choice(parts), parts[at] * 2, b""])
     return b"".join(parts)
+
+
+@pytest.mark.parametrize("name", ["bif", "xmlbif", "net", "xdsl"])
+def test_damage_to_our_own_properties_gives_a_network_or_an_error(name):
+    rng = random.Random(name)
+    texts = [FORMATS[name].write(awkward_network(seed))[0].encode() for seed in range(5)]
+    assert {check(mutated(data, rng), name) for data in texts * 30} == {True, False}
 
 
 @pytest.mark.parametrize("name", [*GARDENS, "noisy.xdsl"])

@@ -36,6 +36,8 @@ def test_costs_and_descriptions_are_kept():
     genie = read(sample("garden.xdsl"))
     assert genie["Soil"].cost == read(sample("garden.bif"))["Soil"].cost == 2.5
     assert [node.observable for node in genie] == [True, True, False, False]
+    msbn = read(sample("garden.dsc"))
+    assert (msbn["Soil"].cost, msbn["Slugs"].observable) == (2.5, False)
     assert genie["Shade"].about == "Under the oak."
     assert genie.about == "Illustrative numbers.\nNo more."
     assert read(sample("garden.net")).about == "Illustrative numbers.\n100% made up."
@@ -50,9 +52,17 @@ def test_files_as_editors_save_them(name, encoding, line_end):
     assert described(parse(text.encode(encoding))) == described(read(sample(name)))
 
 
-def test_xml_in_another_declared_encoding():
-    text = sample("garden.xdsl", "UTF-8", "windows-1250", "café", "łąka")
-    assert parse(text.encode("cp1250"))["Shade"].label == "Shade at łąka time"
+@pytest.mark.parametrize(
+    ("declared", "saved_as", "word"),
+    [
+        ("windows-1250", "cp1250", "łąka"),
+        ("windows-1250", "utf-8", "łąka"),
+        ("ISO-8859-1", "cp1252", "5 €"),
+    ],
+)
+def test_xml_that_declares_another_encoding(declared, saved_as, word):
+    text = sample("garden.xdsl", "UTF-8", declared, "café", word)
+    assert parse(text.encode(saved_as))["Shade"].label == f"Shade at {word} time"
 
 
 @pytest.mark.parametrize(
@@ -76,7 +86,7 @@ def test_bif_rows_win_over_wildcards_then_table_then_default():
         0,
         1,
     ]
-    text = sample("garden.bif", "(light, wet) 0.6, 0.4", "(*, wet) 1, 0")
+    text = sample("garden.bif", "(light, wet) 0.6, 0.4", "(*, wet) 1, 0")  # before (deep, wet)
     assert read(text)["Moss"].table[:, 2, 0].tolist() == [0.3, 1]
 
 
@@ -161,7 +171,7 @@ FAULTS = [
     ("bif", "(deep, dry) 0.1, 0.9", "(deep, dry) nan, 0.9", "'nan' is not a number"),
     ("bif", "(deep, dry) 0.1, 0.9", "(deep, dry) 0,1, 0,9", "4 numbers for 2 states"),
     ("bif", "(deep, dry)", "(deep, try)", "Soil has no state 'try'"),
-    ("bif", "(deep, wet) 0.3, 0.7", "(*, wet) 1 0; (deep, *) 0 1", "overlaps an earlier row"),
+    ("bif", "(deep, wet) 0.3, 0.7", "(*, wet) 1 0", "overlaps an earlier row"),
     ("bif", "(deep, dry)", "(deep)", "needs a state for each parent"),
     ("bif", "(deep, damp)", "(deep, dry)", "the row is repeated"),
     ("bif", "Shade, Soil", "Shade, Soyl", "the parent 'Soyl' is not a node"),

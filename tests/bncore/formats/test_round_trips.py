@@ -22,7 +22,7 @@ def with_shade(**changes):
     return Network([replace(garden()["Shade"], **changes)])
 
 
-@pytest.mark.parametrize("name", WRITTEN)
+@pytest.mark.parametrize("name", [*WRITTEN, "yaml"])
 @given(seed=seeds)
 @settings(max_examples=80)
 def test_awkward_networks_come_back_bit_for_bit(name, seed):

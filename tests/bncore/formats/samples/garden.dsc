@@ -2,12 +2,14 @@ diagnostic network "Garden"
 properties {
   type weight = real, "unused";
 }
+service { name: "Gardener"; cost: fix = 40; }
 node Shade {
   name: "Shade at café time";
   type: discrete[2] = { "deep", "light" };
   position: (100, 200);
 }
 node Soil {
+  cost: fix = 9.00, observe = 2.50;
   type : discrete [ 3 ] = { "dry", "damp", "wet" };
 }
 node Moss {
@@ -15,6 +17,7 @@ node Moss {
   type : discrete [ 2 ] = { "yes", "no" };
 }
 node Slugs {
+  label: fixunobs;
   type = discrete [ 2 ] { "many", "few" };
 }
 probability ( Shade ) {
@@ -34,4 +37,7 @@ probability ( Moss | Shade, Soil ) {
 probability ( Slugs | Soil ) {
   default: 0, 1; // unless it is wet
   (2) = 1, 0;
+}
+partitions {
+  node Slugs { level 0 parent Soil, level 1 state 2 }
 }
