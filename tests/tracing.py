@@ -42,12 +42,24 @@ def _linked(cells, openings, cell):
             assert cells[cell] in "+○●o*", f"a loose end at {cell}"
 
 
+def _find(lines, pattern):
+    return [(y, match) for y, line in enumerate(lines) if (match := re.search(pattern, line))]
+
+
 def trace_boxes(lines, names):
     cells = _cells(lines)
     lids, exits = {}, {}
     for name in names:
+        if flat := _find(lines, rf"[\[>]{re.escape(name)} [^\]<]*[\]<]"):
+            [(y, box)] = flat
+            for x in range(*box.span()):
+                del cells[y, x]
+                lids[y - 1, x] = name
+                if cells.get((y + 1, x), " ") != " ":
+                    exits[y, x] = name
+            continue
         pattern = rf"[╭╔+][─═=-]* {re.escape(name)}( [*!~■◇#o]+)? [─═=-]*[╮╗+]"
-        [(top, lid)] = [(y, m) for y, line in enumerate(lines) if (m := re.search(pattern, line))]
+        [(top, lid)] = _find(lines, pattern)
         left, right = lid.start(), lid.end() - 1
         bottom = next(y for y in range(top + 1, len(lines)) if lines[y][left] in "╰╚+")
         for y in range(top, bottom + 1):

@@ -84,7 +84,7 @@ def _drawing(scene: Scene, cells: int, args: argparse.Namespace) -> Iterable[Row
     layout = LaneLayout(scene.network, lanes_that_fit(cells), scene.cut)
     if not layout.complete:
         output.note("note: too many arrows to draw them all; the other parents are named after ←")
-    return Lanes(layout, cells, bars=scene.beliefs is not None).all_rows(scene)
+    return Lanes(layout, cells, bars=bool(scene.beliefs or scene.findings)).all_rows(scene)
 
 
 def _as_json(scene: Scene) -> dict[str, object]:

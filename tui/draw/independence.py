@@ -12,17 +12,13 @@ from bncore.network import Network
 from bncore.text import count, listing
 from tui.draw.graph.marks import AFFECTS, BLANKET
 from tui.draw.numbers import decimal
-from tui.draw.text import Cell, Row, columns, wrap
+from tui.draw.text import Cell, Row, columns, width, wrap
 
 _MOST_NODES = 12
 _MOST_CELLS = 6
 _MOST_NAMES = 12
 _MOST_GIVEN = 3
 _DIGITS = 4
-
-
-def given_text(conditions: Sequence[str]) -> str:
-    return f"given {listing(conditions, most=6)}" if conditions else "with no findings"
 
 
 def verdict_rows(found: Separation, conditions: Sequence[str], cells: int) -> list[Row]:
@@ -32,7 +28,8 @@ def verdict_rows(found: Separation, conditions: Sequence[str], cells: int) -> li
     else:
         why = "every path is blocked" if found.independent else "a path is open"
     pair = f"{found.first} and {found.second} are "
-    return wrap([(pair, "bold"), word, (f" {given_text(conditions)}: {why}.", "")], cells)
+    given = f"Given {listing(conditions, most=4)}, " if conditions else ""
+    return wrap([(given, ""), (pair, "bold"), word, (f": {why}.", "")], cells)
 
 
 def path_rows(found: Separation, cells: int) -> list[Row]:
@@ -96,7 +93,9 @@ def number_rows(
     listed = given if len(given) <= _MOST_GIVEN else []
     cases = numbers.cases if listed else numbers.cases[:1]
     names = [*listed, first.name, second.name]
-    head = [*names, "P(both)", "", "P(one) P(other)"]
+    head = [*names, f"P({first.name}, {second.name})", "", f"P({first.name}) P({second.name})"]
+    if sum(width(text) + 3 for text in head) > cells:
+        head = [*names, "P(both)", "", "P(one) P(other)"]
     table: list[list[Cell]] = [[(text, "heading") for text in head]]
     complete = numbers.complete and given == listed
     for case in cases:

@@ -22,7 +22,7 @@ def test_json_has_the_verdict_and_the_paths():
 
 def test_text_names_the_block_and_shows_the_numbers():
     out = bntui("independent", "dentist", "Toothache", "Catch", "--given", "Cavity").out
-    assert "are independent given Cavity" in out
+    assert "Given Cavity, Toothache and Catch are independent" in out
     assert "at the fork Cavity: observed" in out
     assert "0.54  =  0.54" in out
     assert "0.124  ≠  0.068" in bntui("independent", "dentist", "Toothache", "Catch").out

@@ -17,6 +17,7 @@ from tui.draw.text import width
 MOST_NODES = 40
 MOST_ARROWS = 80
 _MOST_CROSSINGS = 10
+_MOST_FLAT_NODES = 12
 _LAYERINGS_COMPARED = 2
 
 
@@ -29,6 +30,7 @@ class _Breadth(NamedTuple):
     gap: int
     even: bool
     penalty: float
+    flat: bool = False
 
 
 class _Height(NamedTuple):
@@ -47,6 +49,9 @@ _BREADTHS = (
     _Breadth(9, 28, 14, 3, True, 0.8),
     _Breadth(7, 24, 12, 2, False, 2.5),
     _Breadth(4, 18, 9, 1, False, 6),
+    _Breadth(10, 20, 12, 4, False, 20, flat=True),
+    _Breadth(6, 16, 8, 3, False, 21, flat=True),
+    _Breadth(4, 14, 6, 2, False, 23, flat=True),
 )
 _HEIGHTS = (
     _Height(2, 8, 3, 0),
@@ -55,6 +60,7 @@ _HEIGHTS = (
     _Height(1, 3, 1, 4),
     _Height(1, 1, 1, 8),
 )
+_FLAT_HEIGHTS = (_Height(1, 1, 3, 0), _Height(1, 1, 2, 0), _Height(1, 1, 1, 2))
 _PER_CROSSING = 2
 _PER_LAYER = 2
 
@@ -79,10 +85,12 @@ class Plan:
     def tops(self) -> list[int]:
         """The first row of each layer, and then the height of the whole."""
         tops = [0]
-        gaps = [max(tracks + 1, self.height.gap) for _, tracks in self.channels]
+        flat = self.breadth.flat
+        # A flat box has no edge to show an exit on, so a stem comes before any bend.
+        gaps = [max(n + 1 + (flat and n > 0), self.height.gap) for _, n in self.channels]
         for row, gap in zip(self.layers.rows, [*gaps, 0], strict=True):
             tallest = max(self.state_rows(item) for item in row if not self.layers.is_pass(item))
-            tops.append(tops[-1] + tallest + 2 + gap)
+            tops.append(tops[-1] + tallest + (0 if flat else 2) + gap)
         return tops
 
     @property
@@ -104,6 +112,7 @@ class Plan:
                 self.widths[node],
                 self.state_rows(node),
                 min(self.scene.label_width(node), self.breadth.label),
+                self.breadth.flat,
             )
             for row, top in zip(self.layers.rows, self.tops, strict=False)
             for node in row
@@ -126,11 +135,11 @@ def best_plan(scene: Scene, cells: int, rows: int | None, tangled: bool) -> Plan
 def _layerings(scene: Scene, cells: int, rows: int | None) -> Iterator[Layers]:
     """The natural layers, then ever narrower and deeper ones."""
     network = scene.network
-    narrowest = min(_box_width(scene, node, _BREADTHS[-1]) for node in range(len(network)))
+    narrowest = min(_box_width(scene, at, one) for at in range(len(network)) for one in _BREADTHS)
     tried = None
     for abreast in range(max(min((cells + 1) // (narrowest + 1), len(network)), 2), 1, -1):
         depth = depths(network, abreast)
-        if rows is not None and 4 * max(depth) + 3 > rows:
+        if rows is not None and 2 * max(depth) + 1 > rows:
             return
         if depth != tried:
             tried = depth
@@ -140,6 +149,9 @@ def _layerings(scene: Scene, cells: int, rows: int | None) -> Iterator[Layers]:
 def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterator[Plan]:
     """For each breadth that fits, the most generous height that does."""
     for breadth in _BREADTHS:
+        if breadth.flat and (rows is None or layers.nodes > _MOST_FLAT_NODES):
+            return
+        heights = _FLAT_HEIGHTS if breadth.flat else _HEIGHTS
         widths = [_box_width(scene, node, breadth) for node in range(layers.nodes)]
         if breadth.even:
             widths = [max(widths)] * len(widths)
@@ -151,7 +163,7 @@ def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterat
             channels = [wires.route(layers, at, left, widths) for at in range(len(layers.rows) - 1)]
         except wires.Crowded:
             continue
-        plans = (Plan(scene, layers, breadth, one, left, widths, channels) for one in _HEIGHTS)
+        plans = (Plan(scene, layers, breadth, one, left, widths, channels) for one in heights)
         fitting = (p for p in plans if p.width <= cells and (rows is None or p.tops[-1] <= rows))
         yield from islice(fitting, 1)
 
@@ -161,5 +173,7 @@ def _box_width(scene: Scene, node: int, breadth: _Breadth) -> int:
     row = min(scene.label_width(node), breadth.label) + 1 + breadth.bar + scene.number_width
     title = min(width(network.names[node]), breadth.name)
     ports = 2 * len(network.parents[node])
+    if breadth.flat:
+        row += title + 1
     # An odd width has a middle column for the arrow.
     return max(row + AROUND_ROW, title + AROUND_TITLE, ports + AROUND_ROW) | 1

@@ -47,7 +47,7 @@ class Lanes:
                 yield drawn
                 continue
             used = row_width(drawn)
-            first, *rest = wrap(named, max(self._cells - used, _LONGEST_NAME), indent=3)
+            first, *rest = wrap(named, max(self._cells - used, self._name_cells + 2), indent=3)
             yield [*drawn, *first]
             for more in rest:
                 lanes = (self._lane(scene, column, at + 1) for column in range(self.layout.columns))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -16,6 +16,13 @@ from tui.draw.text import Row, Span, pad, restyle, squeeze, width
 
 _SOFT_SIGNS = {Kind.RULED_OUT: "!", Kind.LIKELIHOOD: "~", Kind.BELIEF: "~"}
 _MARGIN_WIDTH = 6
+_LONGEST_LABEL = 14
+
+
+@lru_cache(maxsize=1)
+def _widest_label(network: Network) -> int:
+    labels = {state for node in network for state in node.states}
+    return min(max(map(width, labels)), _LONGEST_LABEL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +58,11 @@ class Scene:
     @cached_property
     def _answers(self) -> Beliefs | None:
         unfit = self.hidden or bool(getattr(self.beliefs, "trouble", None))
-        same = self.beliefs is not None and self.beliefs.network.offsets == self.network.offsets
-        return self.beliefs if same and not unfit else None
+        if self.beliefs is None or unfit:
+            return None
+        old, new = self.beliefs.network, self.network
+        same = old is new or (old.names, old.sizes) == (new.names, new.sizes)
+        return self.beliefs if same else None
 
     @property
     def estimated(self) -> bool:
@@ -108,7 +118,7 @@ class Scene:
 
     def summary(self, node: int, cells: int) -> Row:
         """One state's row, for a drawing that gives each node a single line."""
-        label_cells = min(max(cells - self.number_width - 10, 3), 12)
+        label_cells = min(max((cells - self.number_width) // 2, 3), _widest_label(self.network))
         return self.state_row(node, self.shown_states(node, 1)[0], label_cells, cells)
 
     def label_width(self, node: int) -> int:

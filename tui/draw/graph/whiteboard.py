@@ -6,7 +6,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bncore.network import Network
 from tui.draw.graph import lines, wires
 from tui.draw.graph.boxes import Box, box_rows
 from tui.draw.graph.fitting import best_plan
@@ -50,21 +49,6 @@ class Whiteboard:
                 span = (lines.CUT, "error") if cut else ("▼", style)
             pieces[at].append((column, 1, [span]))
         return [_joined(own) for own in pieces]
-
-    def step(self, network: Network, node: int, down: int, right: int) -> int:
-        """The box that an arrow key leads to, along an arrow where there is one."""
-        here = self.boxes[node]
-        if right:
-            order = sorted(self.boxes, key=lambda at: (self.boxes[at].top, self.boxes[at].left))
-            return order[min(max(order.index(node) + right, 0), len(order) - 1)]
-        linked = (network.children if down > 0 else network.parents)[node]
-
-        def distance(other: int) -> tuple[int, bool, float]:
-            box = self.boxes[other]
-            return abs(box.top - here.top), other not in linked, abs(box.middle - here.middle)
-
-        ahead = (other for other, box in self.boxes.items() if (box.top - here.top) * down > 0)
-        return min(ahead, key=distance, default=node)
 
 
 def _joined(pieces: list[tuple[int, int, Row]]) -> Row:

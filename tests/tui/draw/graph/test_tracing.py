@@ -34,7 +34,7 @@ def both_forms(rows):
     return lines, [to_ascii(line) for line in lines]
 
 
-@given(seeds, strategies.integers(45, 160), strategies.sampled_from([None, 20, 45]))
+@given(seeds, strategies.integers(45, 160), strategies.sampled_from([None, 11, 20, 45]))
 def test_boxes(seed, cells, rows):
     scene = random_scene(seed, 14)
     board = whiteboard(scene, cells, rows, tangled=True)
