@@ -78,7 +78,7 @@ def measure(name: str, seed: int, count: int) -> tuple[list[Case], list[dict[str
 
 
 def agrum_seconds(name: str, cases: list[Case], method: str) -> list[float]:
-    """One inference to all posteriors for each state of the target, in as many cases as time allows."""
+    """All posteriors under each state of the target, in as many cases as time allows."""
     import pyagrum
 
     network = bncore.load(network_path(name))

@@ -48,6 +48,11 @@ class Explanations:
             return f"marginal (MAP): {chosen}, {self.summed_out:,} summed out"
         return f"full (MPE): every unobserved node, {len(self.nodes):,} in all"
 
+    @property
+    def legend(self) -> str:
+        unnamed = "A node that is not named is in its usual state, the likeliest with no findings."
+        return unnamed if len(self.nodes) > _FEW else ""
+
     def gist(self, rank: int) -> str:
         """An explanation by its unusual states or, if shorter, by how it differs from the best."""
         first, states, unusual = self.best[0].states, self.best[rank].states, self.unusual[rank]
@@ -56,10 +61,7 @@ class Explanations:
         changed = [name for name in self.nodes if states[name] != first[name]]
         if rank and len(unusual) > max(len(changed), _FEW):
             return f"as 1, but {_listed(states, changed)}"
-        if not unusual:
-            return "every node in its usual state"
-        usual = len(self.nodes) - len(unusual)
-        return _listed(states, unusual) + (f"; {usual:,} more as usual" if usual else "")
+        return _listed(states, unusual) or "nothing unusual"
 
 
 def _listed(states: dict[str, str], names: Iterable[str]) -> str:

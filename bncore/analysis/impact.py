@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bncore.analysis.target import find_target
+from bncore.analysis.target import find_target, split
 from bncore.beliefs import Beliefs
 from bncore.evidence import BeliefsCannotHold, Evidence, Finding, Findings, Kind, resolve
 from bncore.progress import checkpoint
@@ -129,9 +129,7 @@ def _posteriors_if_possible(
 
 def _standing(beliefs: Beliefs, target: Finding) -> tuple[float, float]:
     """The target's chance and its log odds."""
-    chances = dict(beliefs[target.node])
-    chance = chances.pop(target.state)
-    against = sum(chances.values())
+    chance, against = split(beliefs, target)
     if not chance or not against:
         return chance, math.copysign(math.inf, chance - against)
     return chance, math.log2(chance) - math.log2(against)
@@ -160,7 +158,7 @@ def _before_seeing(
         chance = float(before.vector(finding.node) @ np.exp(weights))
         safe = chance > 1e-280
         logs[place] = math.log10(chance) if safe else engine.log10_evidence([*done, finding])
-    return prior[target.node][target.state], logs
+    return split(prior, target)[0], logs
 
 
 def _bits(log10_ratio: float) -> float:

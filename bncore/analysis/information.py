@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from bncore.analysis.target import honest
 from bncore.beliefs import Beliefs
 from bncore.errors import Error, LimitExceeded
 from bncore.evidence import BeliefsCannotHold, Finding, Findings, Kind
@@ -80,7 +81,7 @@ class Ranking:
             else:
                 after = {name: columns[name][state] / totals[name][state] for name in columns}
             posteriors = {
-                name: dict(zip(network[name].states, chances.tolist(), strict=True))
+                name: dict(zip(network[name].states, honest(chances).tolist(), strict=True))
                 for name, chances in after.items()
             }
             chance = float(self.beliefs.flat[span.start + state])

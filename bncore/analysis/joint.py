@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bncore.analysis.question import Open, Question, Term, parse_question
+from bncore.analysis.target import honest
 from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
-from bncore.evidence import BeliefsCannotHold, Finding, Findings, resolve
+from bncore.evidence import BeliefsCannotHold, Finding, Findings, Kind, resolve
 from bncore.network import Network
 from bncore.node import Array
 from bncore.progress import checkpoint
@@ -80,13 +81,11 @@ class Answer:
     def rows(self) -> Iterator[Row]:
         """In table order: conditions first, and the last node fastest."""
         names = [term.node for term in self.nodes]
-        combinations = list(_combinations(self.network, self.nodes))
         for case in self.cases:
             given = dict(zip((term.node for term in self.conditions), case.states, strict=True))
-            chances: Sequence[float | None] = [None] * len(combinations)
-            if case.table is not None:
-                chances = (case.table * 10**case.log10_scale).ravel().tolist()
-            for states, chance in zip(combinations, chances, strict=True):
+            scale = 10**case.log10_scale
+            for place, states in enumerate(_combinations(self.network, self.nodes)):
+                chance = None if case.table is None else case.table.item(place) * scale
                 yield Row(dict(zip(names, states, strict=True)), given, chance)
 
 
@@ -133,13 +132,25 @@ def _case(
         given = engine.belief_weights(given)
     except BeliefsCannotHold:
         return Case(states, None)
-    before = engine.log10_evidence(given)
-    both = (*given, *_closed(question.asked))
-    log10_scale = min(0.0, engine.log10_evidence(both) - before)
+    events = _closed(question.asked)
+    log10_scale = _log10_chance(engine, events, given)
     names = [term.node for term in _open(question.asked)]
     if names and log10_scale > -math.inf:
-        return Case(states, engine.joint(names, both), log10_scale)
+        return Case(states, honest(engine.joint(names, [*given, *events])), log10_scale)
     return Case(states, np.ones([len(engine.network[name].states) for name in names]), log10_scale)
+
+
+def _log10_chance(engine: Engine, events: list[Finding], given: tuple[Finding, ...]) -> float:
+    """Exactly 0 for a certainty, and only for one."""
+    before = engine.log10_evidence(given)
+    log10 = engine.log10_evidence([*given, *events]) - before
+    if log10 < -1e-9:
+        return log10
+    opposites = {Kind.OBSERVED: Kind.RULED_OUT, Kind.RULED_OUT: Kind.OBSERVED}
+    denials = ([*given, event._replace(kind=opposites[event.kind])] for event in events)
+    if all(engine.log10_evidence(denial) == -math.inf for denial in denials):
+        return 0.0
+    return min(log10, -1e-16)
 
 
 def _open(terms: Sequence[Term]) -> list[Open]:

@@ -6,7 +6,6 @@ gradient passes give every entry's whole curve (Castillo, Gutiérrez and Hadi 19
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 
 from bncore import graph
 from bncore.analysis.entries import Entries, Entry
-from bncore.analysis.target import find_target
+from bncore.analysis.target import find_target, split
 from bncore.errors import Error, OverBudget
 from bncore.evidence import Finding, Findings, Kind, resolve
 from bncore.exact.gradients import parameter_arrays
@@ -190,8 +189,7 @@ def _gradients(
 ) -> tuple[float, float, Array, Array]:
     """The chances of the target and of its complement, then their joint chances' gradients."""
     sides = [(*known, target), (*known, target._replace(kind=Kind.RULED_OUT))]
-    chances = dict(engine.posteriors(known, [target.node])[target.node])
-    shares = [chances.pop(target.state), math.fsum(chances.values())]
+    shares = split(engine.posteriors(known, [target.node]), target)
 
     def gradient(findings: tuple[Finding, ...]) -> Array:
         return np.minimum(entries.select(engine.gradients(findings)), _STEEPEST)

@@ -13,7 +13,7 @@ from bncore.analysis.explanations import best_explanations
 from bncore.analysis.impact import Reasons, why
 from bncore.analysis.information import next_observations, too_many_together
 from bncore.analysis.markdown import heading, paragraph, table
-from bncore.analysis.target import main_states
+from bncore.analysis.target import honest, leading_state, main_states, split
 from bncore.beliefs import Beliefs
 from bncore.errors import Error, LimitExceeded
 from bncore.evidence import Finding, Findings, Kind
@@ -99,7 +99,9 @@ class _Case:
 
     @cached_property
     def targets(self) -> list[Finding]:
-        return [main_states(self.now, name)[0] for name in self.named] or self.moved[:1]
+        return [
+            leading_state(self.engine, [name], self.now.findings) for name in self.named
+        ] or self.moved[:1]
 
     @cached_property
     def reasons(self) -> list[Reasons]:
@@ -133,7 +135,7 @@ class _Case:
         rows = (
             (
                 str(one),
-                *(self.chance(beliefs[one.node][one.state]) for beliefs in (self.prior, self.now)),
+                *(self.chance(split(beliefs, one)[0]) for beliefs in (self.prior, self.now)),
                 self.now.network[one.node].about,
             )
             for one in states
@@ -167,7 +169,7 @@ class _Case:
 
     def explanations(self) -> Iterator[str]:
         found = best_explanations(self.engine, self.now.findings, k=3)
-        yield paragraph(f"These are {found.label}. A usual state is the likeliest in the prior.")
+        yield paragraph(f"These are {found.label}. {found.legend}")
         rows = (
             (str(rank + 1), f"{one.probability:.3g}", found.gist(rank))
             if one.log10_probability > -300
@@ -195,8 +197,8 @@ class _Case:
             yield table(("Node", "Bits", "Cost", "About"), "<>><", rows)
 
     def posteriors(self) -> Iterator[str]:
-        rows = (
-            (name, ", ".join(f"{state} {self.chance(value)}" for state, value in chances.items()))
-            for name, chances in self.now.items()
-        )
+        rows = []
+        for node in self.now.network:
+            texts = map(self.chance, honest(self.now.vector(node.name)).tolist())
+            rows.append((node.name, ", ".join(map(" ".join, zip(node.states, texts, strict=True)))))
         yield table(("Node", "Posterior"), "<<", rows)

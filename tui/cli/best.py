@@ -35,6 +35,7 @@ def run(args: argparse.Namespace) -> None:
         print_rows(explanation_matrix(found, None))
     else:
         print_rows(row for block in explanation_rows(found, page_width()) for row in block)
+        print_rows([[(found.legend, "dim")]] if found.legend else [])
 
 
 def _as_json(one: Best) -> dict[str, object]:

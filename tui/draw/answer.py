@@ -7,14 +7,18 @@ from itertools import islice
 
 from bncore.analysis.joint import Answer
 from tui.draw.numbers import bar, chance, decimal, log_chance
-from tui.draw.text import Cell, Row, columns
+from tui.draw.text import Cell, Row, columns, row_width, squeeze
 
 _NEVER = "cannot happen"
 
 
+def _short(answer: Answer) -> str:
+    return chance(answer.value) if answer.value > 0.5 else log_chance(answer.log10_value)
+
+
 def value_text(answer: Answer) -> str:
     """Six digits, for checking a sum by hand, and then the chance as it shows elsewhere."""
-    short = log_chance(answer.log10_value)
+    short = _short(answer)
     if -math.inf < answer.log10_value < -300:
         return short
     exact = decimal(answer.value, 6)
@@ -39,13 +43,21 @@ def answer_table(answer: Answer, cells: int, most: int | None = None) -> list[Ro
     return columns(lines, "*" * len(terms) + "><<", cells)
 
 
-def answer_line(answer: Answer, most: int = 16) -> Row:
-    """The whole answer on one line, for a watched question."""
+def answer_flow(answer: Answer, lead: Row, cells: int, most_rows: int) -> list[Row]:
+    """The answer run on after `lead`, for a watched question."""
     if not answer.is_table:
-        return [(log_chance(answer.log10_value), "bold")]
-    line: Row = []
-    for row in islice(answer.rows(), most):
-        label = " | ".join(filter(None, (",".join(side.values()) for side in row[:2])))
+        return [[*lead, (_short(answer), "bold")]]
+    rows = [list(lead)]
+    for row in answer.rows():
+        label = "|".join(
+            filter(None, (",".join(side.values()) for side in (row.states, row.given)))
+        )
         value = _NEVER if row.probability is None else chance(row.probability)
-        line += [(f"{label} ", ""), (value, "bold"), ("  ", "")]
-    return line if answer.row_count <= most else [*line, ("…", "dim")]
+        item = [(f"{squeeze(label, cells - 20)} ", ""), (value, "bold")]
+        if row_width(rows[-1] + item) > cells - 2:
+            if len(rows) == most_rows:
+                rows[-1][-1] = (" …", "dim")
+                break
+            rows.append([("  ", "")])
+        rows[-1] += [*item, ("  ", "")]
+    return rows

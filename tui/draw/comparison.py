@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from bncore.analysis.comparison import Column, Comparison, Difference
-from bncore.evidence import Kind
+from bncore.analysis.target import split
+from bncore.evidence import Finding, Kind
 from tui.draw.numbers import chance, change, change_style, log_chance, number_format
 from tui.draw.text import Cell, Row, clip, columns, share_out, squeeze, width
 
@@ -44,7 +45,7 @@ def comparison_table(
         [("P(evidence)", "dim"), "", *evidence],
     ]
     for one in differences:
-        prior = comparison.prior[one.node][one.state]
+        prior = split(comparison.prior, Finding(one.node, one.state))[0]
         name = one.node if one.state == "yes" else f"{one.node}={one.state}"
         lines.append(
             [
@@ -69,5 +70,5 @@ def _cell(column: Column, cells: int, one: Difference, prior: float) -> Cell:
         if finding.node == one.node and finding.fixes_state:
             sign = "do " if finding.kind is Kind.DO else "="
             return squeeze(sign + finding.state, cells), "evidence"
-    value = column.beliefs[one.node][one.state]
+    value = split(column.beliefs, Finding(one.node, one.state))[0]
     return chance(value), change_style(value - prior) if change(value - prior) else ""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from bncore.analysis.information import Candidate, Outcome, Ranking
-from bncore.analysis.target import main_states
+from bncore.analysis.target import main_states, split
 from bncore.evidence import Finding
 from bncore.text import listing
 from tui.draw.numbers import bar, chance, change, change_style, number_format
-from tui.draw.text import Cell, Row, columns, squeeze, width
+from tui.draw.text import Cell, Row, columns, squeeze
 
 _MOST_OUTCOMES = 6
 
@@ -49,7 +49,10 @@ def candidate_list(
 def outcome_table(ranking: Ranking, outcomes: Sequence[Outcome], cells: int) -> list[Row]:
     """A column for each thing that the node may show, and a row for each target."""
     targets = _target_states(ranking, 8)
-    room = cells - min(max(width(_label(target)) for target in targets), 12) - number_format.width
+    labels = [
+        _label(one) if len(ranking.targets) > 1 else f"target: {one.state}" for one in targets
+    ]
+    room = cells - 12 - number_format.width
     shown = _likeliest(outcomes, max(2, room // number_format.width))
     hidden = len(outcomes) - len(shown)
     size = max(number_format.width, room // len(shown) - 1)
@@ -65,9 +68,9 @@ def outcome_table(ranking: Ranking, outcomes: Sequence[Outcome], cells: int) -> 
             *((chance(one.chance), "dim") for one in shown),
         ],
     ]
-    for target in targets:
-        now = chance(ranking.beliefs[target.node][target.state])
-        lines.append([_label(target), now, *(_after(ranking, one, target) for one in shown)])
+    for label, target in zip(labels, targets, strict=True):
+        now = chance(split(ranking.beliefs, target)[0])
+        lines.append([label, now, *(_after(ranking, one, target) for one in shown)])
     return columns(lines, "*>" + ">" * len(shown), cells, gap=1 if cells < 50 else 2)
 
 
@@ -79,7 +82,7 @@ def ranking_table(
     costs = ["cost", "bits/cost"] * ranking.has_costs
     titles = ["observe", "bits", *costs, "if it shows", "chance", *map(_label, targets)]
     blank: list[Cell] = [""] * (2 + len(costs))
-    now = [chance(ranking.beliefs[target.node][target.state]) for target in targets]
+    now = [chance(split(ranking.beliefs, target)[0]) for target in targets]
     lines: list[list[Cell]] = [[(title, "dim") for title in titles], [*blank, "(now)", "", *now]]
     for one, outcomes in rows:
         worth = [_cost(one), "free" if one.cost == 0 else bits_text(one.worth)] if costs else []
@@ -115,5 +118,5 @@ def _after(ranking: Ranking, outcome: Outcome, target: Finding) -> Cell:
     if not outcome.posteriors:
         return "clash", "warning"
     value = outcome.posteriors[target.node][target.state]
-    moved = value - ranking.beliefs[target.node][target.state]
+    moved = value - split(ranking.beliefs, target)[0]
     return chance(value), change_style(moved) if change(moved) else ""

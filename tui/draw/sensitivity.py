@@ -18,8 +18,8 @@ def summary(found: Sensitivity, goal: float | None, spread: float | None) -> Row
     now: Row = [(f"P({found.target}) is ", ""), (chance(found.probability), "bold")]
     if goal is not None:
         return [*now, (f". Any one of these brings it to {chance(goal)}.", "")]
-    how = "to 0 or 1" if spread == 1 else f"by {decimal(spread)}" if spread else "a little"
-    return [*now, (f". Entry lowered {_LOWERED} or raised {_RAISED} {how}.", "")]
+    how = " to 0 or 1" if spread == 1 else f" by {decimal(spread)}" if spread else ""
+    return [*now, (f". Entry {_LOWERED} lowered, {_RAISED} raised{how}", "")]
 
 
 def nothing_found(found: Sensitivity, goal: float | None) -> str:
@@ -35,13 +35,13 @@ def tornado(
     """A header, then a row for each entry. Bars are slopes, or swings for a `spread`."""
     arms = [_arms(one, now, spread) for one in parameters]
     scale = max((abs(length) for pair in arms for length, _ in pair), default=0)
-    half = 8 if cells >= 90 else 6 if cells >= 60 else 3
+    half = 8 if cells >= 90 else 6 if cells >= 70 else 4
     titles = ["value", *(["lowered", "raised"] if spread else ["slope"])]
     lines: list[list[Cell]] = [[(title, "dim") for title in titles]]
     lines[0].append(("down│up".rjust(half + 3)[-half - 3 :], "dim"))
     for one, pair in zip(parameters, arms, strict=True):
         effect = map(chance, one.swing(spread)) if spread else [_signed(one.slope)]
-        lines.append([decimal(one.entry.value), *effect, two_way_bar(pair, scale, half)])
+        lines.append([decimal(one.entry.value, 3), *effect, two_way_bar(pair, scale, half)])
     return _with_entries(columns(lines, ">" * len(titles) + "<", gap=1), parameters, cells, cut)
 
 
@@ -73,7 +73,8 @@ def curve_chart(
 
 
 def _signed(value: float) -> str:
-    return f"{value:+#.3g}".replace("e-0", "e-").replace("e+0", "e").removesuffix(".")
+    text = f"{value:+#.3g}" if 0.01 <= abs(value) < 999 or not value else f"{value:+.1e}"
+    return text.replace("e-0", "e-").replace("e+0", "e").removesuffix(".")
 
 
 def _arms(one: Parameter, now: float, spread: float | None) -> list[tuple[float, str]]:
@@ -98,4 +99,4 @@ def entry_name(entry: Entry, cells: int) -> str:
     """In full where it fits, and otherwise with the parents' states alone."""
     if width(str(entry)) <= cells or entry.noisy or not entry.given:
         return str(entry)
-    return f"P({entry.node}={entry.state} | {', '.join(entry.given.values())})"
+    return f"{entry.node}={entry.state} | {', '.join(entry.given.values())}"

@@ -13,7 +13,7 @@ from tui.commands.action import Shortcut
 from tui.draw.comparison import comparison_table, in_reading_order
 from tui.draw.text import Row, wrap
 from tui.panes.base import Sheet, clamp
-from tui.panes.what_if import MOST_ROWS, WhatIf
+from tui.panes.what_if import MOST_ROWS, WhatIf, rest_row
 from tui.solver import Work
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class ComparePane(WhatIf[Comparison]):
         return Sheet(wrap(f"There are no scenarios to compare; {hint}.", width, "dim"))
 
     def show(self, result: Comparison, width: int) -> Sheet:
-        look = width, self._chosen(), self.session.targets
+        look = width, self.height, self._chosen(), self.session.targets
         return self.kept(result, look, lambda: self._lay_out(result, width))
 
     def _lay_out(self, comparison: Comparison, width: int) -> Sheet:
@@ -84,8 +84,10 @@ class ComparePane(WhatIf[Comparison]):
         active = " (on screen)" if set(column.findings) == set(self.session.findings) else ""
         findings = ", ".join(map(str, column.findings[:50])) or "no findings"
         about = (column.trouble, "error") if column.trouble else (findings, "dim")
-        legend = wrap([(f"{place} {column.name}{active}: ", "accent"), about], width)
-        return Sheet(body, [header, evidence], legend[: 1 + self.height // 12], has_cursor=True)
+        legend = [(f"{place} {column.name}{active}: ", "accent"), about]
+        foot = wrap(legend, width)[:4] if self.height > 20 or column.trouble else [legend]
+        body += rest_row(len(comparison.differences), "compare -k")
+        return Sheet(body, [header, evidence], foot, has_cursor=True)
 
     def node_at_cursor(self) -> str | None:
         if self.result is None or not self._listed:

@@ -54,12 +54,14 @@ class BestPane(WhatIf[Explanations]):
             f"{found.label[0].upper()}{found.label[1:]}; {coverage(found)}", width, "accent"
         )
         if self._in_full:
-            ranks, chances, *body = explanation_matrix(found, None, MOST_ROWS)
+            cells = width if len(found.best) <= _STEP else None
+            ranks, chances, *body = explanation_matrix(found, cells, MOST_ROWS)
             return Sheet(
                 [*body, *rest_row(len(found.nodes), "best --all")], [*head, ranks, chances]
             )
         blocks = explanation_rows(found, width, max(3, self.height // 4))
-        return Sheet([row for block in blocks for row in block], head)
+        legend = wrap(found.legend, width, "dim") if found.legend else []
+        return Sheet([*(row for block in blocks for row in block), *legend], head)
 
     def choose(self) -> None:
         self._in_full, self.top, self.left = not self._in_full, 0, 0

@@ -10,9 +10,9 @@ from bncore.analysis.joint import Answer, ask
 from bncore.analysis.question import Question
 from bncore.text import count, listing
 from tui.commands.action import Shortcut
-from tui.draw.answer import answer_line, answer_table, value_text
+from tui.draw.answer import answer_flow, answer_table, value_text
 from tui.draw.numbers import HIDDEN
-from tui.draw.text import Row, fit, row_width, squeeze, wrap
+from tui.draw.text import Row, squeeze, wrap
 from tui.panes.base import ListPane, Sheet
 from tui.panes.what_if import MOST_ROWS, WhatIf, rest_row
 from tui.solver import Job, Work
@@ -93,10 +93,9 @@ class WatchPane(ListPane):
             return [[name, (HIDDEN, "bold")]]
         if not job.done:
             return [[name, ("…", "warning")], []][: self._heights.get(question, 1)]
-        line = answer_line(job.value) if job.value else [(str(job.error), "error")]
-        rows = [[name, *line]]
-        if row_width(rows[0]) > width:
-            rows = [[name], fit([("  ", ""), *line], width)]
+        rows = [[name, (str(job.error), "error")]]
+        if job.value:
+            rows = answer_flow(job.value, [name], width, 2)
         self._heights[question] = len(rows)
         return rows
 

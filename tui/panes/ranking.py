@@ -19,7 +19,7 @@ from tui.commands.action import Shortcut
 from tui.draw.ranking import bits_text, candidate_list, nothing_to_observe, outcome_table
 from tui.draw.text import Row, fit, restyle, wrap
 from tui.panes.base import Sheet
-from tui.panes.what_if import MOST_ROWS, WhatIf
+from tui.panes.what_if import MOST_ROWS, WhatIf, rest_row
 from tui.solver import Job, Work
 
 if TYPE_CHECKING:
@@ -75,19 +75,20 @@ class NextPane(WhatIf[Ranking]):
         network, marked = self.session.network, self.session.view.unobservable
         if self._ranked_for != self.session.findings:
             self._ranked_for, self.cursor = self.session.findings, 0
-        self._listed = [
+        useful = [
             one
             for one in in_order(ranking.candidates, self._by_cost)
             if one.bits
             and (self._with_marked or one.node not in marked)
             and not (self._leaves_only and network.children[network.index[one.node]])
-        ][:MOST_ROWS]
+        ]
+        self._listed = useful[:MOST_ROWS]
         if not self._listed:
             filtered = any(one.bits for one in ranking.candidates)
             text = "All that would help is filtered out: see a and F."
             return Sheet(wrap(text if filtered else nothing_to_observe(ranking), width))
         head, *body = candidate_list(self._listed, self._by_cost, width, marked)
-        return Sheet(body, [head], has_cursor=True)
+        return Sheet([*body, *rest_row(len(useful), "next -k")], [head], has_cursor=True)
 
     def _outcomes(self, ranking: Ranking, width: int) -> list[Row]:
         node = self.session.network[self._listed[min(self.cursor, len(self._listed) - 1)].node]

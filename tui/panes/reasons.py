@@ -8,8 +8,9 @@ from bncore.analysis.impact import Reasons, why
 from bncore.evidence import Finding
 from tui.commands.action import Shortcut
 from tui.draw.findings import describe
+from tui.draw.numbers import chance
 from tui.draw.reasons import conflict_lines, impact_table, standing
-from tui.draw.text import wrap
+from tui.draw.text import Row, wrap
 from tui.panes.base import Sheet
 from tui.panes.what_if import AboutOneState
 from tui.solver import Work
@@ -23,6 +24,9 @@ class WhyPane(AboutOneState[Reasons]):
 
     def title(self) -> str:
         return f"Why {self.target}"
+
+    def note(self) -> Row:
+        return [(chance(self.result.probability), "bold")] if self.result else super().note()
 
     def question(self) -> Hashable:
         return self.target

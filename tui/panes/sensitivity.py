@@ -15,7 +15,7 @@ from tui.commands.action import Shortcut
 from tui.dialogs.prompt import Prompt
 from tui.draw.numbers import decimal
 from tui.draw.sensitivity import curve_chart, nothing_found, reach_table, summary, tornado
-from tui.draw.text import Row, wrap
+from tui.draw.text import fit, plain, wrap
 from tui.panes.base import Sheet, clamp
 from tui.panes.what_if import AboutOneState
 from tui.solver import Work
@@ -52,6 +52,7 @@ class SensitivityPane(AboutOneState[Listing]):
         super().__init__(session, named, state)
         self.goal: float | None = None
         self._spread: float | None = None
+        self._name_rows = 0  # for the cursor's entry in full, where the list cuts some short
         self._on_curve = False
         self._tried: float | None = None
 
@@ -82,10 +83,10 @@ class SensitivityPane(AboutOneState[Listing]):
         if self._on_curve:
             return Sheet(curve_chart(found, one, width, min(self.height, 30), self._tried))
         sheet = self.kept(result, width, lambda: self._lay_out(result, width))
-        foot: list[Row] = [[(str(one.entry), "accent")]]
         if self.height >= _TALL:
-            foot = [[("─" * width, "border")], *curve_chart(found, one, width, _CURVE_ROWS)]
-        return sheet._replace(foot=foot)
+            chart = curve_chart(found, one, width, _CURVE_ROWS)
+            return sheet._replace(foot=[[("─" * width, "border")], *chart])
+        return sheet._replace(foot=[*wrap(str(one.entry), width, "accent"), []][: self._name_rows])
 
     def _lay_out(self, result: Listing, width: int) -> Sheet:
         found, listed = result
@@ -93,6 +94,13 @@ class SensitivityPane(AboutOneState[Listing]):
             header, *body = tornado(listed, found.probability, self._spread, width)
         else:
             header, *body = reach_table(listed, width)
+        names = [str(one.entry) for one in listed]
+        cut = [
+            name
+            for name, row in zip(names, body, strict=True)
+            if name not in plain(fit(row, width))
+        ]
+        self._name_rows = min(2, max((len(wrap(name, width)) for name in cut), default=0))
         head = wrap(summary(found, self.goal, self._spread), width)
         return Sheet(body, [*head, header], has_cursor=True)
 
@@ -165,7 +173,8 @@ class SensitivityPane(AboutOneState[Listing]):
                 f"{one.entry} is {decimal(one.entry.value, 6)}. The rest of its row will follow in "
                 "proportion. This edits the network, and can be undone."
             )
-            value = decimal(self._proposed(one), 6)
+            proposed = self._proposed(one)
+            value = "" if proposed == one.entry.value else decimal(proposed, 6)
             submit = partial(self._apply, one.entry)
             self.session.show(Prompt("Set the entry to", submit, value, explain=explain))
 

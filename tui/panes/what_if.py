@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from bncore.analysis.target import telling_states
+from bncore.analysis.target import leading_state, telling_states
 from bncore.evidence import Finding
 from bncore.text import count, listing
 from tui.commands.action import Shortcut
 from tui.dialogs.picker import Choice, Picker
 from tui.draw.text import Row
 from tui.panes.base import Analysis, Sheet
+from tui.solver import Job
 
 if TYPE_CHECKING:
     from tui.session import Session
@@ -25,7 +26,7 @@ _NODE_ACTIONS = {"state", "next-state", "retract", "rule-out", "uncertain", "do"
 
 def rest_row(total: int, command: str) -> list[Row]:
     """Ends a list that was cut at `MOST_ROWS`."""
-    more = f"{count(total - MOST_ROWS, 'more row')}; bntui {command} prints them"
+    more = f"{count(total - MOST_ROWS, 'more row')}: see bntui {command}"
     return [[(more, "dim")]] if total > MOST_ROWS else []
 
 
@@ -105,18 +106,23 @@ class AboutOneState(WhatIf[T]):
 
     @property
     def target(self) -> Finding:
-        """At first the selected subject's likeliest state, or else the likeliest of all."""
-        target, network = self._target, self.session.network
-        if target and target.node in self.subjects and target.state in network[target.node].states:
+        """At first, the state that the findings raise most: the selected subject's, or any's."""
+        session, target, subjects = self.session, self._target, self.subjects
+        if (
+            target
+            and target.node in subjects
+            and target.state in session.network[target.node].states
+        ):
             return target
-        choices = self._choices() or [Finding("")]
-        choices = [one for one in choices if one.node == self._opened_on] or choices
-        beliefs = None if self.session.view.hidden else self.session.live.exact
-        known = [one for one in choices if beliefs and one.node in beliefs]
-        if not (beliefs and known):
-            return choices[0]
-        self._target = max(known, key=lambda one: beliefs[one.node][one.state])
-        return self._target
+        nodes = (self._opened_on,) if self._opened_on in subjects else subjects
+        if nodes and not session.view.hidden:
+            # This job is ahead of the analysis in its lane, so no other state's result is shown.
+            work = partial(leading_state, nodes=nodes, findings=session.findings)
+            job: Job[Finding] = session.want((self, "target"), nodes, work)
+            if job.value is not None:
+                self._target = job.value
+                return job.value
+        return next((one for one in self._choices() if one.node in nodes), Finding(""))
 
     def _aim(self, target: Finding) -> None:
         self._target, self.cursor = target, 0

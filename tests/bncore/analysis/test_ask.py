@@ -93,6 +93,14 @@ def test_a_chance_below_the_smallest_float_keeps_its_logarithm():
     assert ask(bncore.Engine(Network(tuple(coins))), question).log10_value == approx(-400)
 
 
+def test_only_a_certainty_is_one():
+    network = Network((Node("A", ("a", "b", "c"), (), np.array([1, 1e-30, 0])),))
+    engine = bncore.Engine(network)
+    assert ask(engine, "P(A!=c)").value == 1
+    assert ask(engine, "P(A=a)").value < 1
+    assert next(ask(engine, "P(A)").rows()).probability < 1
+
+
 def test_impossible_conditions_are_named():
     with pytest.raises(bncore.ImpossibleEvidence, match=r"Rain=no.*WetGrass=yes"):
         answer("wet-grass", "P(Rain | Sprinkler=no, Rain=no, WetGrass=yes)")

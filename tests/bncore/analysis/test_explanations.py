@@ -40,7 +40,7 @@ def test_the_best_of_all_is_not_the_best_of_one():
 def test_a_long_explanation_is_told_by_what_is_unusual():
     engine = bncore.Engine(bncore.load("burglary"))
     found = best_explanations(engine, "Alarm=yes", k=2)
-    assert found.gist(0) == "JohnCalls=yes, MaryCalls=yes; 2 more as usual"
-    assert found.gist(1) == "Burglary=yes, JohnCalls=yes, MaryCalls=yes; 1 more as usual"
+    assert found.gist(0) == "JohnCalls=yes, MaryCalls=yes"
+    assert found.gist(1) == "Burglary=yes, JohnCalls=yes, MaryCalls=yes"
     with pytest.raises(bncore.Error, match="at least one"):
         best_explanations(engine, k=0)
