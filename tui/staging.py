@@ -8,6 +8,8 @@ from bncore.evidence import Finding
 from bncore.lessons import Lesson, Situation, Step, Task, View
 from bncore.lessons.tasks import differences
 from bncore.text import quote
+from tui.commands.action import function_named
+from tui.commands.table import ACTIONS
 from tui.panes.joint import JointPane
 from tui.panes.working import WorkingPane
 
@@ -84,11 +86,12 @@ def _open(session: Session, view: View) -> None:
     if view.name == "joint":
         session.panes.open(JointPane(session, node, view.state))
     elif view.name == "working":
-        session.panes.open(WorkingPane(session, node, view.by, view.order))
+        session.panes.open(WorkingPane(session, node, view.by, view.order, view.step - 1))
     elif view.learned:
         _show_counts(session, view.learned)
     elif view.name != "table":
-        session.keyboard.run(view.name, ", ".join(map(quote, view.nodes)))
+        # Not through the keyboard, whose listeners would see a scene that is half set.
+        function_named(ACTIONS[view.name].run)(session, ", ".join(map(quote, view.nodes)))
 
 
 def _show_counts(session: Session, learned: Learned) -> None:

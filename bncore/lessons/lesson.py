@@ -33,7 +33,7 @@ Text = tuple[str | Figure | Marked, ...]
 
 
 class View(NamedTuple):
-    """A pane to open, and what it is about. `by` and `order` belong to the working, and
+    """A pane to open, and what it is about. `by`, `order` and `step` belong to the working, and
     `learned` to the counts."""
 
     name: str
@@ -41,6 +41,7 @@ class View(NamedTuple):
     state: str | None = None
     by: str = "elimination"
     order: tuple[str, ...] = ()
+    step: int = 1
     learned: Learned | None = None
 
 

@@ -180,7 +180,9 @@ class SceneReader(Checker):
             if name == "counts" and network not in self._counted:
                 raise Fault(value, f"{what}: only a network made from `cases` has counts")
             return self._counted[network] if name == "counts" else View(name)
-        fields = self.fields(value, ("joint", "independence", "working", "by", "order"), what)
+        fields = self.fields(
+            value, ("joint", "independence", "working", "by", "order", "step"), what
+        )
         if "joint" in fields:
             node, state = parse_query(network, checks.name(fields["joint"], f"{what}: joint"))
             return View("joint", (node,), state)
@@ -193,7 +195,10 @@ class SceneReader(Checker):
         order = self.nodes(network, fields.get("order"), f"{what}: order")
         if order:
             check_order(Question(network, node, scene.findings), order)
-        return View("working", (node,), None, by, order)
+        step = checks.number(fields["step"], f"{what}: step") if "step" in fields else 1.0
+        if step < 1 or not step.is_integer():
+            raise Fault(fields["step"], f"{what}: step must be a whole number from 1 up")
+        return View("working", (node,), None, by, order, int(step))
 
     def pair(self, network: Network, value: Value, what: str) -> tuple[str, ...]:
         names = self.nodes(network, value, what)

@@ -118,7 +118,7 @@ steps:
   - title: On your own
     text: >
       `Tab` moves between panes, `Esc` backs out of one, `o` opens another network and `q`
-      quits. The bottom line always shows keys that work just now.
+      closes a pane or quits. The bottom line always shows keys that work just now.
 
       `:` takes a typed command, finding or question. Try `:P(Alarm=yes | MaryCalls=no)`
       some time. `L` lists the lessons.

@@ -45,7 +45,7 @@ steps:
       As you go, notice how often the same entries are multiplied together again.
 
   - title: Finish it
-    view: {working: Burglary, by: enumeration}
+    view: {working: Burglary, by: enumeration, step: 10}
     text: >
       The terms with a burglary add up to
       {P(Burglary=yes, JohnCalls=yes, MaryCalls=yes) as decimal}, and those without one to
@@ -67,7 +67,7 @@ steps:
       `→` steps through it. `↑` and `↓` pick a cell, and show how it was worked out.
 
   - title: One cell by hand
-    view: {working: Burglary, by: elimination, order: [Earthquake, Alarm]}
+    view: {working: Burglary, order: [Earthquake, Alarm], step: 9}
     text: >
       Sum out Earthquake, for the cell with an alarm but no burglary. An earthquake has chance
       {P(Earthquake=yes) as decimal}, and the alarm then rings with
@@ -77,8 +77,8 @@ steps:
     predict: P(Alarm=yes | Burglary=no) as decimal
     within: 3%
     after: >
-      Find it with `→`, at the step "Sum out Earthquake". From there on Earthquake is gone,
-      and nothing ever has to look at it again.
+      It is the third row above. From here on Earthquake is gone, and nothing ever has to look
+      at it again.
 
   - title: The order matters
     network: fields
@@ -112,9 +112,9 @@ steps:
       cells, and that would hold for 600 fields too. **The largest factor sets the cost.**
 
   - title: Check your homework
-    view: {working: Wet1, by: elimination, order: [Rain]}
+    view: {working: Wet1, order: [Rain], step: 2}
     text: >
-      Press `→` once to see orders compared. Always making the smallest factor next is a good
+      Here are some orders compared. Always making the smallest factor next is a good
       rule, though in a densely linked network every order is costly. Then one must sample.
 
       On any network, `=` opens this pane. In it, `o` takes an order of your own, and `m`

@@ -70,8 +70,8 @@ steps:
     text: >
       Say that wet grass is slippery 70% of the time, and dry grass 5%.
 
-      Press `e` to edit the table. Type `0.7` and `Enter` in the first row, and `0.05` and `Enter`
-      in the second. The other column follows, since each row adds up to 1.
+      Press `e` to edit the table. Type `0.7` and press `Enter`. Then go `↓` a row, type `0.05` and
+      press `Enter`. The other column follows, since each row adds up to 1.
     do: {network: slippery}
     after: >
       Two numbers were enough. You never had to think about rain or sprinklers, because they
@@ -96,7 +96,7 @@ steps:
     view: graph
     text: >
       A friend models the same garden. Their sprinkler is on just as often, on
-      {P(Sprinkler=yes)} of days, but they forget that nobody waters in the rain. You hear the
+      {P(Sprinkler=yes)} of days, but they forget that one seldom waters in the rain. You hear the
       sprinkler. Your model puts Rain at {P(Rain=yes | Sprinkler=yes)@slippery}. And theirs?
     predict: P(Rain=yes | Sprinkler=yes)
     after: >

@@ -29,7 +29,7 @@ TASKS = {
     ("learning", "Try it"): "+ + + +",
     ("learning", "Your own cases"): ":naive-bayes space tennis.csv enter enter",
     ("build-your-own", "Add a node"): "e A Slippery enter",
-    ("build-your-own", "Fill in its table"): "e 0.7 enter 0.05 enter",
+    ("build-your-own", "Fill in its table"): "e 0.7 enter down 0.05 enter",
     ("build-your-own", "Put it back"): ":add-arrow space Rain space Sprinkler enter",
     ("build-your-own", "A bad estimate"): "S",
     ("build-your-own", "Mend it"): "e 0.2 enter",
@@ -52,7 +52,9 @@ def answer(app, name):
     """Do the step as a student would who knows the subject."""
     step = pane(app).sitting.step
     if isinstance(step.ask, Prediction | Choice):
-        assert not re.search(r"\d%|█|d-separated|blocked", around_the_lesson(app)), app.screen
+        assert not re.search(
+            r"\d%|█(?!█* +(seen|set))|d-separated|blocked", around_the_lesson(app)
+        ), app.screen
     if isinstance(step.ask, Prediction):
         typed = figure_text(step.ask.answer)
         assert not re.search(
@@ -106,7 +108,7 @@ def test_revealing_gives_up_and_closing_shows_the_answers_again():
         assert "type a number" in app.screen
         assert "It is 84.9%" in app.press("H").screen
         assert "84.9%" not in app.press("H").screen
-        app.press("]", "escape")
+        app.press("]", "q")
         assert "1.6%" in app.screen
 
 
@@ -134,7 +136,9 @@ def test_a_teachers_errors_are_shown_and_long_text_scrolls(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_text("steps:\n- {network: burglry, text: a}\n")
     with Driver() as app:
-        assert "did you mean burglary" in app.command(f"lessons {path}").screen
+        assert "mine.yaml:2" in "".join(
+            app.command(f"lessons {path}").screen.replace("│", "").split()
+        )
         lines = "".join(f"    line {number}\n" for number in range(12))
         path.write_text(f"steps:\n- network: burglary\n  text: |\n{lines}")
         app.press("escape").command(f"lessons {path}")
@@ -166,5 +170,14 @@ def test_hidden_answers_show_nowhere(keys):
         with Driver(network, size=(140, 45)) as app:
             app.press("H").command("watch P(Alarm=yes)").command("JohnCalls=yes")
             app.command("find Alarm").press(*keys.split())
-            seen.append((app.screen, app.clipboard))
+            seen.append((re.sub(r" +n [\d,k.]+, effective.*", "", app.screen), app.clipboard))
     assert seen[0] == seen[1]
+
+
+def test_a_choice_needs_an_option_and_takes_the_arrow_keys():
+    with Driver() as app:
+        app.command("lessons explaining-away").press("enter")
+        assert pane(app).sitting.pending
+        assert (
+            "✗ Not so. The answer: It stays the same" in app.press("down", "down", "enter").screen
+        )

@@ -10,7 +10,7 @@ from bncore.lessons.separation import drill_step
 from bncore.lessons.sitting import Reply
 from bncore.text import listing
 from tui.draw.numbers import HIDDEN, chance, decimal
-from tui.draw.text import Row, plain, row_width, wrap
+from tui.draw.text import Row, crop, plain, row_width, wrap
 
 KeyNames = Callable[[str], str]
 
@@ -47,6 +47,12 @@ def option_rows(choice: Choice, cursor: int | None, cells: int) -> list[Row]:
     if row_width(line) <= cells:
         return [line]
     return [row for option in options for row in wrap(option, cells, indent=3)]
+
+
+def option_at(row: Row, x: int) -> int | None:
+    """The option that stands at this place in one of those rows."""
+    numbers = [text.strip() for text, style in crop(row, 0, x + 2) if style.startswith("key")]
+    return int(numbers[-1]) - 1 if numbers and numbers[-1].isdecimal() else None
 
 
 def answer(step: Step) -> Row:

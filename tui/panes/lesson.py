@@ -11,7 +11,7 @@ from bncore.lessons import Choice, Prediction, Sitting
 from tui import course, staging
 from tui.commands.action import Shortcut
 from tui.commands.table import ACTIONS
-from tui.draw.lesson import figure_text, option_rows, prose, verdict
+from tui.draw.lesson import figure_text, option_at, option_rows, prose, verdict
 from tui.draw.text import Row, wrap
 from tui.panes.base import Pane, clamp
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tui.session import Session
 
 _DEFAULT_KEYS = {action.keys[0]: name for name, action in ACTIONS.items() if action.keys}
+_OWN_KEYS = {"enter", "up", "down"}
 _LONGEST_GUESS = 24
 
 
@@ -32,8 +33,9 @@ class LessonPane(Pane):
     def __init__(self, session: Session, sitting: Sitting) -> None:
         super().__init__(session)
         self.sitting = sitting
-        self._typed, self._option, self._top, self._below = "", 0, 0, 0
+        self._typed, self._option, self._top, self._below = "", -1, 0, 0
         self._lacking = ""
+        self._drawn: list[Row] = []
         self._hidden_before = session.view.hidden
 
     def go(self, index: int) -> None:
@@ -50,7 +52,7 @@ class LessonPane(Pane):
             session.panes.open(self)
             session.listeners.append(self._watch)
         sitting.go(index)
-        self._typed, self._option, self._top, self._lacking = "", 0, 0, ""
+        self._typed, self._option, self._top, self._lacking = "", -1, 0, ""
         staging.stage(session, sitting.step)
         session.view.hidden = sitting.pending
         course.remember(session.store, sitting)
@@ -112,7 +114,9 @@ class LessonPane(Pane):
             hints = [(label("lessons"), "returns to the lesson")]
         elif sitting.pending:
             hints = [("↑", "the text's start")] * bool(self._top)
-            hints += [(label("choose"), "answers"), (label("hide"), "gives up")]
+            unpicked = isinstance(sitting.step.ask, Choice) and self._option < 0
+            hints += [("a number" if unpicked else label("choose"), "answers")]
+            hints += [(label("hide"), "gives up")]
         elif self._below:
             hints = [(label("choose"), "shows more")]
         elif sitting.drilling:
@@ -136,7 +140,8 @@ class LessonPane(Pane):
         room = max(height - len(foot), 1)
         self._top = clamp(self._top, 0, len(text) - room)
         self._below = max(len(text) - room - self._top, 0)
-        return [*text[self._top : self._top + room], *foot]
+        self._drawn = [*text[self._top : self._top + room], *foot]
+        return self._drawn
 
     def text(self) -> list[Row]:
         return [*self._text(100), *self._foot(100)]
@@ -206,10 +211,12 @@ class LessonPane(Pane):
     def choose(self) -> None:
         sitting = self.sitting
         if sitting.pending:
-            if isinstance(sitting.step.ask, Choice):
-                sitting.choose(self._option)
-            else:
+            if isinstance(sitting.step.ask, Prediction):
                 sitting.predict(self._typed)
+            elif self._option >= 0:
+                sitting.choose(self._option)
+            else:  # one Enter too many must not answer
+                raise Error("Press an option's number, or pick one with the arrow keys")
             self._replied()
         elif sitting.has_task and not sitting.reply:
             self.session.panes.focus = self.session.panes.home
@@ -242,15 +249,19 @@ class LessonPane(Pane):
         self._option = clamp(self._option + step, 0, len(ask.options) - 1)
         return True
 
+    def click(self, x: int, y: int) -> None:
+        if y < len(self._drawn) and (option := option_at(self._drawn[y], x)) is not None:
+            self._move_option(option - self._option)
+
     def back(self) -> bool:
-        """Esc clears a guess before it closes the lesson."""
         typed, self._typed = self._typed, ""
         return bool(typed and self.sitting.pending)
 
     def shortcuts(self) -> Sequence[Shortcut]:
         side, keys_of = self.session.panes.slots.get("side"), self.session.keyboard.keys_of
+        lent = side.shortcuts() if side and not self.sitting.pending else ()
         return [
             Shortcut("lesson-next", tuple(keys_of("lesson-next")), "next step", self.forward),
             Shortcut("lesson-back", tuple(keys_of("lesson-back")), "step back", self.backward),
-            *(side.shortcuts() if side else ()),
+            *(one for one in lent if not _OWN_KEYS.intersection(one.keys)),
         ]

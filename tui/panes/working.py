@@ -90,10 +90,11 @@ class WorkingPane(PagePane[Book]):
         node: str | None = None,
         method: str = METHODS[0],
         order: Sequence[str] = (),
+        step: int = 0,
     ) -> None:
         super().__init__(session, node)
         self.method, self.order = method, tuple(order)
-        self.seed = self.step = 0
+        self.seed, self.step = 0, step
         self._shown: tuple[Book, int, Results, Page] | None = None
 
     def question(self) -> Hashable:

@@ -114,7 +114,8 @@ class SampleBook(_RunBook):
             entry = words.conditional(f"{draw.node}={draw.state}", given)
             return f"Set, not drawn. {entry} = {decimal(row[states.index(draw.state)])}."
         why = _why_picked(draw.number, row, states, draw.state)
-        return f"{words.conditional(draw.node, given)} = {joined(row, decimal, ', ', 6)}. {why}"
+        entries = joined(range(len(row)), lambda at: f"{states[at]} {decimal(row[at])}", ", ", 6)
+        return f"{words.conditional(draw.node, given)}: {entries}. {why}"
 
     def _verdict(self, index: int) -> Row:
         run, question = self.run, self.question
