@@ -24,7 +24,7 @@ _ROUNDING = 1e-9
 
 def agree(joint: Array | float, product: Array | float) -> bool:
     """Judged cell by cell in proportion, so that a dependence between rare states counts."""
-    return bool(np.allclose(joint, product, rtol=_ROUNDING, atol=0))
+    return bool(np.allclose(joint, product, rtol=_ROUNDING, atol=1e-300))
 
 
 @dataclass(frozen=True, eq=False)

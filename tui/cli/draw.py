@@ -54,12 +54,12 @@ def run(args: argparse.Namespace) -> None:
         with output.progress("inference"):
             beliefs = infer(network, findings, memory=args.memory)
     selected = network.index[centre] if centre else None
-    signs = marks(network, findings, marked)
+    signs = marks(network, findings, marked[0]) if marked else {}
     scene = Scene(network, findings, beliefs, selected, marked, signs, hidden=args.hide)
     cells = args.width or max(output.page_width() if sys.stdout.isatty() else 80, 40)
     output.print_rows(_drawing(scene, cells, args))
     if marked:
-        output.print_rows([[], legend(marked)])
+        output.print_rows([[], legend(marked[0])])
     if trouble := getattr(beliefs, "trouble", ""):
         output.note(f"note: there are no numbers to show: {trouble}")
     elif scene.estimated:

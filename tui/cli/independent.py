@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     sections = [
         draw.verdict_rows(found, [*given, *map(str, findings)], cells),
         draw.path_rows(found, cells),
-        draw.number_rows(network, numbers, found.independent, cells, 12) if numbers else [],
+        draw.number_rows(network, numbers, found.independent, cells) if numbers else [],
         draw.reach_rows(found.first, blanket, reach, cells),
     ]
     output.print_rows([row for rows in sections if rows for row in (*rows, [])][:-1])

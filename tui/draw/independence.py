@@ -15,7 +15,7 @@ from tui.draw.numbers import decimal
 from tui.draw.text import Cell, Row, columns, width, wrap
 
 _MOST_NODES = 12
-_MOST_CELLS = 6
+MOST_CELLS = 12
 _MOST_NAMES = 12
 _MOST_GIVEN = 3
 _DIGITS = 4
@@ -85,7 +85,7 @@ def _named(junction: Junction) -> str:
 
 
 def number_rows(
-    network: Network, numbers: Comparison, independent: bool, cells: int, most: int = _MOST_CELLS
+    network: Network, numbers: Comparison, independent: bool, cells: int, most: int = MOST_CELLS
 ) -> list[Row]:
     """P(A, B) beside P(A) P(B), for the pairs of states that differ most."""
     first, second = network[numbers.first], network[numbers.second]
@@ -100,28 +100,26 @@ def number_rows(
     complete = numbers.complete and given == listed
     for case in cases:
         product = case.product
-        shown = _telling_cells(case, max(most // len(cases), 2))
+        shown = _telling_cells(case, max(most // len(cases), 1))
         complete &= len(shown) == product.size
         for row, column in shown:
             both, apart = float(case.joint[row, column]), float(product[row, column])
             states = [case.given[name] for name in listed]
             table.append([*states, first.states[row], second.states[column], *_sides(both, apart)])
     rows = columns(table, "*" * len(names) + "><<", cells)
-    notes = [] if complete else ["Not every combination of states is shown."]
+    notes = [] if complete or most == 1 else ["Not every combination of states is shown."]
     if given != listed:
         notes.append(
             f"Here {listing(f'{name}={state}' for name, state in cases[0].given.items())}."
         )
     if numbers.equal and not independent:
-        notes.append(
-            "These numbers agree by the tables' own values; the graph does not promise it."
-        )
+        notes.append("The numbers agree to nine digits here, but the graph does not promise it.")
     return rows + (wrap(" ".join(notes), cells, "dim") if notes else [])
 
 
 def _telling_cells(case: Case, most: int) -> list[tuple[int, int]]:
     weight = case.joint if case.equal else np.abs(case.joint - case.product)
-    chosen = np.sort(np.argsort(-weight.round(12), axis=None, kind="stable")[:most])
+    chosen = np.sort(np.argsort(-(weight / weight.max()).round(9), axis=None, kind="stable")[:most])
     return [divmod(int(cell), case.joint.shape[1]) for cell in chosen]
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bncore.errors import Error
 from tui.commands.action import Shortcut
 from tui.draw.graph.lane_layout import LaneLayout
 from tui.draw.graph.lanes import Lanes, lanes_that_fit
 from tui.draw.graph.marks import legend, marks
 from tui.draw.graph.scene import Scene
 from tui.draw.graph.whiteboard import whiteboard
-from tui.draw.text import Row, Span, wrap
+from tui.draw.text import Row, wrap
 from tui.panes.base import Pane
 from tui.panes.graph_forms import AroundForm, BoxesForm, Form, LanesForm
 from tui.panes.independence import IndependencePane
@@ -102,17 +101,14 @@ class GraphPane(Pane):
 
     def use(self, form: str) -> None:
         """Keep to this form, even where another would fit better."""
-        if form == "boxes" and not self._boxes(self._scene(), self.width, self.height, True):
-            raise Error("this network is too large for boxes")
         self._asked = form
+        if self._position() is not None and self._current().name != form:
+            self._asked = "lanes"
+            self.session.say("This network is too large for boxes, so it is drawn in lanes")
 
     def _next_form(self) -> None:
         if self._position() is not None:
-            form = FORMS[(FORMS.index(self._current().name) + 1) % len(FORMS)]
-            try:
-                self.use(form)
-            except Error:
-                self.use("lanes")
+            self.use(FORMS[(FORMS.index(self._current().name) + 1) % len(FORMS)])
 
     def _toggle_marks(self) -> None:
         self._marking = not self._marking
@@ -123,20 +119,20 @@ class GraphPane(Pane):
     def _select(self, node: int) -> None:
         self.session.select(self.session.network.names[node])
 
-    def _marked(self) -> tuple[str, ...]:
+    def _marked(self) -> str:
         """Whose blanket is marked: the independence pane's first node, or else the selection."""
         session, side = self.session, self.session.panes.slots.get("side")
         if session.view.hidden or self._position() is None:
-            return ()
+            return ""
         if self._marking:
-            return (session.view.selected,)
-        return side.pair[:1] if isinstance(side, IndependencePane) else ()
+            return session.view.selected
+        return side.pair[0] if isinstance(side, IndependencePane) else ""
 
-    def _marks(self) -> Mapping[int, Span]:
+    def _marks(self) -> Mapping[int, Row]:
         marked, findings = self._marked(), self.session.findings
         if not marked:
             return {}
-        job: Job[dict[int, Span]] = self.session.want(
+        job: Job[dict[int, Row]] = self.session.want(
             self, marked, lambda engine: marks(engine.network, findings, marked), "marks"
         )
         self.session.solver.wait_for_recent("marks", _GRACE)
@@ -173,7 +169,7 @@ class GraphPane(Pane):
         network, asked = scene.network, self._asked
         if asked in ("", "boxes") and (boxes := self._boxes(scene, width, height, bool(asked))):
             return boxes
-        if asked == "lanes" or (asked != "around" and len(network) <= _MOST_NODES_IN_LANES):
+        if asked != "around" and (asked or len(network) <= _MOST_NODES_IN_LANES):
             layout = LaneLayout(network, lanes_that_fit(width), scene.cut)
             # A cut may cost a lane, which is no reason to change the view under the user.
             if asked or layout.complete or (isinstance(kept, LanesForm) and scene.cut):

@@ -83,24 +83,27 @@ class IndependencePane(Analysis[Report]):
 
     def wanted_height(self, width: int) -> int:
         # Beside the graph on a small screen, the graph needs the room more.
-        return 8 if "main" in self.session.panes.slots else 10
+        return 7 if "main" in self.session.panes.slots else 10
 
     def show(self, result: Report, width: int) -> Sheet:
-        found, numbers = result.found, result.numbers
-        if isinstance(numbers, str):
-            table = wrap(numbers, width, "dim")
-        else:
-            most = 12 if self.height > 20 else 4
-            table = draw.number_rows(self.session.network, numbers, found.independent, width, most)
+        """Where not all fits, the verdict and the most telling numbers stay in view."""
+        found = result.found
         head = draw.verdict_rows(found, [str(one) for one in self.session.findings], width)
-        sections = [
-            draw.path_rows(found, width),
-            table,
-            draw.reach_rows(found.first, result.blanket, result.reach, width),
-        ]
-        roomy = len(head) + sum(len(rows) + 1 for rows in sections) <= self.height
-        gap: list[Row] = [[]] * roomy
-        return Sheet([row for rows in sections if rows for row in (*gap, *rows)], head)
+        paths = draw.path_rows(found, width)
+        reach = draw.reach_rows(found.first, result.blanket, result.reach, width)
+        table = self._numbers(result, width, draw.MOST_CELLS)
+        sections = [rows for rows in (paths, table, reach) if rows]
+        spare = self.height - len(head) - sum(map(len, sections))
+        if spare < 0:
+            return Sheet([*paths, *reach], head, self._numbers(result, width, 1))
+        gap: list[Row] = [[]] * (spare >= len(sections))
+        return Sheet([row for rows in sections for row in (*gap, *rows)], head)
+
+    def _numbers(self, result: Report, width: int, most: int) -> list[Row]:
+        if isinstance(result.numbers, str):
+            return wrap(result.numbers, width, "dim")
+        network, independent = self.session.network, result.found.independent
+        return draw.number_rows(network, result.numbers, independent, width, most)
 
     def shortcuts(self) -> Sequence[Shortcut]:
         return (

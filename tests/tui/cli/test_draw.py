@@ -30,7 +30,7 @@ def test_bars_follow_the_findings_unless_hidden(form):
 def test_marks():
     out = bntui("draw", "asia", "--lanes", "--mark", "Cancer", "-e", "Smoker=yes").out
     assert sorted(re.findall(r"(\w+) ■", out)) == ["Either", "Smoker", "Tuberculosis"]
-    assert sorted(re.findall(r"(\w+) ◇", out)) == ["Dyspnoea", "XRay"]
+    assert sorted(re.findall(r"(\w+) ■?◇", out)) == ["Dyspnoea", "Either", "XRay"]
 
 
 def test_alarm_fits_80_columns_with_every_arrow_drawn(test_data):

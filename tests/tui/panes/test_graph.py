@@ -105,7 +105,7 @@ def test_a_click_selects_the_box():
 def test_the_blanket_is_marked_unless_answers_are_hidden():
     with Driver() as app:
         app.press("v").command("find Burglary").press("I")
-        assert all(mark in app.screen for mark in ("Earthquake ■", "Alarm ■", "JohnCalls ◇"))
+        assert all(mark in app.screen for mark in ("Earthquake ■ ", "Alarm ■◇", "JohnCalls ◇"))
         assert "◇" not in app.press("H").screen
 
 

@@ -37,7 +37,7 @@ def neighbourhood(
         above = min(above, max(room // 2, room - below))
         below = min(below, room - above)
     names = [network.names[one] for one in (*parents[:200], *children[:200])]
-    name_cells = min(max([12, *map(width, names)]) + 3, (cells - _SPINE - 4) // 2)
+    name_cells = min(max([12, *map(width, names)]) + 4, (cells - _SPINE - 4) // 2)
 
     def line(one: int, lead: Row, way: int | None) -> Row:
         rest = cells - _SPINE - 4 - name_cells - 1

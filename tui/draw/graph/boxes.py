@@ -11,7 +11,7 @@ from tui.draw.text import Row, fit, row_width
 
 # Borders and their padding, beside a state's row and beside the title.
 AROUND_ROW = 4
-AROUND_TITLE = 6
+AROUND_TITLE = 8
 _LEAST_BAR = 4
 
 

@@ -17,8 +17,8 @@ from tui.draw.text import width
 MOST_NODES = 40
 MOST_ARROWS = 80
 _MOST_CROSSINGS = 10
-_MOST_FLAT_NODES = 12
-_LAYERINGS_COMPARED = 2
+# Up to this size there is time to compare layerings, and flat boxes still read well.
+_FEW_NODES = 12
 
 
 class _Breadth(NamedTuple):
@@ -128,7 +128,8 @@ def best_plan(scene: Scene, cells: int, rows: int | None, tangled: bool) -> Plan
     if not tangled:
         layerings = takewhile(lambda layers: layers.crossings() <= _MOST_CROSSINGS, layerings)
     groups = (list(_plans(scene, layers, cells, rows)) for layers in layerings)
-    plans = (plan for group in islice(filter(None, groups), _LAYERINGS_COMPARED) for plan in group)
+    compared = 2 if len(network) <= _FEW_NODES else 1
+    plans = (plan for group in islice(filter(None, groups), compared) for plan in group)
     return min(plans, key=lambda plan: plan.penalty, default=None)
 
 
@@ -149,7 +150,7 @@ def _layerings(scene: Scene, cells: int, rows: int | None) -> Iterator[Layers]:
 def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterator[Plan]:
     """For each breadth that fits, the most generous height that does."""
     for breadth in _BREADTHS:
-        if breadth.flat and (rows is None or layers.nodes > _MOST_FLAT_NODES):
+        if breadth.flat and (rows is None or layers.nodes > _FEW_NODES):
             return
         heights = _FLAT_HEIGHTS if breadth.flat else _HEIGHTS
         widths = [_box_width(scene, node, breadth) for node in range(layers.nodes)]
@@ -174,6 +175,6 @@ def _box_width(scene: Scene, node: int, breadth: _Breadth) -> int:
     title = min(width(network.names[node]), breadth.name)
     ports = 2 * len(network.parents[node])
     if breadth.flat:
-        row += title + 1
+        row += title + 3
     # An odd width has a middle column for the arrow.
     return max(row + AROUND_ROW, title + AROUND_TITLE, ports + AROUND_ROW) | 1

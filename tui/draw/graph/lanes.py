@@ -13,7 +13,7 @@ from tui.draw.text import Row, Span, fit, row_width, width, wrap
 _LONGEST_NAME = 32
 _SUMMARY = 34
 _LEAST_SUMMARY = 18
-_SIGNS = 3
+_SIGNS = 4
 _RELATION = 2
 
 

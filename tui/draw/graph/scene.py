@@ -34,7 +34,7 @@ class Scene:
     beliefs: Beliefs | None = None
     selected: int | None = None
     targets: Collection[str] = ()
-    marks: Mapping[int, Span] = field(default_factory=dict)
+    marks: Mapping[int, Row] = field(default_factory=dict)
     hidden: bool = False
     stale: bool = False
 
@@ -73,13 +73,12 @@ class Scene:
         return numbers.number_format.width + _MARGIN_WIDTH * self.estimated
 
     def title(self, node: int, cells: int) -> Row:
-        """The name, then its signs: a soft finding, a target, and the mark of independence."""
+        """The name, then its signs: a soft finding, a target, and the marks of independence."""
         name = self.network.names[node]
         signs = [(self._soft[node], "evidence")] if node in self._soft else []
         if name in self.targets:
             signs.append(("*", "target"))
-        if node in self.marks:
-            signs.append(self.marks[node])
+        signs += self.marks.get(node, ())
         style = "evidence" if node in self.fixed else "bold"
         if node == self.selected:
             style += " cursor"
@@ -137,7 +136,8 @@ class Scene:
             bar = numbers.bar(value, bar_cells, "estimate", (low, high))
         else:
             text = numbers.chance(value, certain=np.count_nonzero(chances) == 1)
-            bar = numbers.bar(value, bar_cells - max(len(text) - self.number_width, 0))
+            bar = numbers.bar(value, bar_cells - max(len(text) + 1 - self.number_width, 0))
+            text = f" {text}"
         row = [*bar, self._number(text, "")]
         return restyle(row, "dim") if self.stale else row
 
