@@ -161,11 +161,10 @@ def log(values: Array) -> Array:
         return np.log(values)
 
 
-def draw_from_logs(logs: Array, rng: np.random.Generator) -> tuple[Indices, Array]:
-    """A choice along the first axis in proportion to `exp(logs)`, and the log of their sum."""
-    totals, peak = exponentiate(logs)
-    for state in range(1, len(totals)):
-        totals[state] += totals[state - 1]
-    chance = rng.random(peak.shape) * totals[-1]
-    drawn = np.add.reduce(chance >= totals[:-1], dtype=state_type(len(logs)))
-    return drawn, log(totals[-1]) + peak
+def draw_from(chances: Array, rng: np.random.Generator) -> Indices:
+    """A choice along the first axis, in proportion to `chances`, which this overwrites."""
+    for state in range(1, len(chances)):
+        chances[state] += chances[state - 1]
+    chance = rng.random(chances.shape[1:]) * chances[-1]
+    drawn: Indices = np.add.reduce(chance >= chances[:-1], dtype=state_type(len(chances)))
+    return drawn

@@ -26,9 +26,9 @@ _ATTEMPTS = (
 _ALWAYS_TRIED = 2
 _MOST_ENTRIES = 6_000_000
 _CHEAP_ENTRIES = 1_500_000
-_BYTES_AN_ENTRY = 40
+_BYTES_AN_ENTRY = 64
 _TRIAL_SAMPLES = 2048
-_GOOD_SHARE = 0.5
+_GOOD_SHARE = 0.4
 
 
 class Guided(Sampler):
@@ -50,7 +50,7 @@ class Guided(Sampler):
     @property
     def is_impossible(self) -> bool:
         """Whether the zeros in the tables prove that the findings cannot hold."""
-        return self.proposal is None or self.proposal.log_constant == -np.inf
+        return self.proposal is None or self.proposal.is_impossible
 
     def draw(self, count: int) -> Block:
         if self.proposal is None:
@@ -105,7 +105,7 @@ class Guided(Sampler):
 
     def _trial(self, proposal: Proposal) -> float:
         """What share of its samples the proposal makes effective."""
-        if proposal.is_exact or proposal.log_constant == -np.inf:
+        if proposal.is_exact or proposal.is_impossible:
             return 1.0
         count = min(_TRIAL_SAMPLES, self.model.widest_block)
         return Weights.of(proposal.draw_values(count, self.rng)[1]).effective / count

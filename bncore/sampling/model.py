@@ -62,7 +62,7 @@ class Model:
     @property
     def widest_block(self) -> int:
         """How many samples to hold at once."""
-        each = 2 * len(self.network) + 24 * max(self.network.sizes, default=0) + 100
+        each = 2 * len(self.network) + 72 * max(self.network.sizes, default=0) + 100
         return max(64, min(_WIDEST_BLOCK, min(_BLOCK_BYTES, self.memory // 2) // each // 64 * 64))
 
     def table(self, node: int) -> tables.PlainTable | tables.NoisyTable:

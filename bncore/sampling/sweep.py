@@ -12,7 +12,7 @@ import numpy as np
 from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 from bncore.sampling.blocking import Unit
-from bncore.sampling.draws import draw_from_logs
+from bncore.sampling.draws import draw_from, exponentiate
 from bncore.sampling.factors import Factor
 
 _STEP_ENTRIES = 4096
@@ -53,7 +53,7 @@ class _Step:
         base = np.add.reduce(values.take(self._others, axis=0) * self._strides)
         terms = logs.take(self._places + base, mode="wrap")
         scores = np.add.reduceat(terms, self._starts, axis=1) + self._padding
-        chosen, _ = draw_from_logs(scores, rng)
+        chosen = draw_from(exponentiate(scores)[0], rng)
         values[self._rows] = self._moves.take(self._move_rows + chosen.take(self._owners, axis=0))
 
 

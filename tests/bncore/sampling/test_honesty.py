@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -73,3 +75,22 @@ def test_acceptance_and_effective_samples_in_the_textbook_case():
     assert rejection.effective_samples == pytest.approx(rejection.accepted)
     weighting = estimate(BURGLARY, CALLS, Settings("weighting", 1, 400_000))
     assert weighting.effective_samples == pytest.approx(400_000 * 0.0020841**2 / 0.000999, rel=0.15)
+
+
+@pytest.mark.parametrize("method", ["sampled", "gibbs"])
+def test_the_lesser_of_two_far_peaks_is_not_lost(method):
+    # The findings say that 40 roots all agree, but not on what.
+    roots = [(f"R{i}", [], 0.51) for i in range(40)]
+    pairs = [(a + b, [a, b], [0.9, 0.1, 0.1, 0.9]) for (a, *_), (b, *_) in combinations(roots, 2)]
+    findings = {name: "yes" for name, *_ in pairs}
+    result = estimate(network_of(*roots, *pairs), findings, Settings(method, 1, 5000))
+    if method == "gibbs":
+        assert "chains disagree" in result.trouble
+    else:
+        assert result["R0"]["yes"] == pytest.approx(0.51**40 / (0.51**40 + 0.49**40), abs=0.025)
+
+
+def test_a_diagnostic_network_with_many_causes_to_a_symptom_keeps_its_weights_even():
+    network = generated.diagnostic(most=40)
+    findings = generated.possible_findings(network, 300, 1, generated.leaves(network))
+    assert estimate(network, findings, Settings(seed=1, samples=500), []).effective_samples > 100
