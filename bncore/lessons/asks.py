@@ -119,9 +119,11 @@ class AskReader:
         if "network" in fields and built is None:
             return None
         view = scenes.one_of(fields["view"], VIEWS, f"{what}: view") if "view" in fields else None
-        return Task(
-            built, view=view, **scenes.parts(network if built is None else built, fields, what)
-        )
+        parts = scenes.parts(network if built is None else built, fields, what)
+        if built is not None and built in scenes.learned:
+            smoothing = scenes.learned[built].prior.pseudo_count
+            parts["recipe"] = f"get the learned tables, with a pseudo-count of {smoothing:g}"
+        return Task(built, view=view, **parts)
 
     def _choice(self, value: Value, network: Network, what: str) -> Choice:
         keys = self.scenes.named(value, what, "key")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bncore.errors import Cancelled, Error, FileError, OverBudget
 from bncore.evidence import Finding, resolve
@@ -24,6 +24,9 @@ from bncore.working import METHODS, Question
 from bncore.working.joint import parse_query
 from bncore.working.orders import check_order
 
+if TYPE_CHECKING:
+    from bncore.learning import Learned
+
 SCENE_KEYS = ("network", "findings", "targets", "select", "view", "sampled")
 VIEWS = (
     *("table", "counts", "graph", "joint", "working", "independence"),
@@ -39,7 +42,7 @@ class SceneReader(Checker):
         super().__init__(document)
         self.folder = folder
         self._networks: dict[str, Network | None] = {}
-        self._counted: dict[Network, View] = {}
+        self.learned: dict[Network, Learned] = {}
 
     @contextmanager
     def blaming(self, at: Value, what: str) -> Iterator[None]:
@@ -114,7 +117,7 @@ class SceneReader(Checker):
             else:
                 arrows = self.find_network(checks.name(fields["network"], f"{what}: network"))
                 learned = learn_tables(arrows, path, smoothing=smoothing)
-        self._counted[learned.network] = View("counts", learned=learned)
+        self.learned[learned.network] = learned
         return learned.network
 
     def scene(self, before: Scene | None, fields: Mapping[str, Value], what: str) -> Scene | None:
@@ -177,9 +180,9 @@ class SceneReader(Checker):
         if not isinstance(value, Pairs):
             if (name := self.one_of(value, VIEWS, what)) == "independence":
                 raise Fault(value, f"{what}: name two nodes", "write {independence: [A, B]}")
-            if name == "counts" and network not in self._counted:
+            if name == "counts" and network not in self.learned:
                 raise Fault(value, f"{what}: only a network made from `cases` has counts")
-            return self._counted[network] if name == "counts" else View(name)
+            return View(name, learned=self.learned[network] if name == "counts" else None)
         fields = self.fields(
             value, ("joint", "independence", "working", "by", "order", "step"), what
         )

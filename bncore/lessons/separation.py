@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from bncore import graph
 from bncore.evidence import Finding
-from bncore.exact import Engine
 from bncore.independence import Path, Shape, d_separated, separation
 from bncore.lessons.lesson import Choice, Drill, Scene, Step
 from bncore.network import Network
@@ -16,7 +16,8 @@ from bncore.node import YES_NO, Node
 from bncore.text import listing
 
 _QUESTIONS_PER_NETWORK = 3
-_TRIES = 100
+_MOST_TRIES = 100
+_MOST_VISITS = 20_000
 
 
 def independence_choice(network: Network, first: str, second: str, given: Sequence[str]) -> Choice:
@@ -28,7 +29,7 @@ def independence_choice(network: Network, first: str, second: str, given: Sequen
     condition = f"given {listing(given)}" if given else "with nothing observed"
     return Choice(
         f"Are {first} and {second} d-separated, {condition}?",
-        ("Yes: every path is blocked", "No: a path is open"),
+        ("Yes, every path is blocked", "No, a path is open"),
         frozenset([0 if found.independent else 1]),
         (" ".join(reasons),),
     )
@@ -50,18 +51,26 @@ def drill_step(step: Step, drill: Drill, seed: int, number: int) -> Step:
         network = _fresh_network(np.random.default_rng([seed, number // _QUESTIONS_PER_NETWORK, 0]))
     rng = np.random.default_rng([seed, number, 1])
     first, second, *given = _pose(network, rng, separated=bool(rng.integers(2)))
-    world = Engine(network).sample(None, 1, rng)[:, 0]
-    findings = tuple(
-        Finding(name, network[name].states[world[network.index[name]]]) for name in given
-    )
-    scene = Scene(network, findings, (), first, step.scene.view)
+    scene = Scene(network, _possible_findings(network, given, rng), (), first, step.scene.view)
     return replace(step, scene=scene, ask=independence_choice(network, first, second, given))
+
+
+def _possible_findings(
+    network: Network, names: Sequence[str], rng: np.random.Generator
+) -> tuple[Finding, ...]:
+    needed = graph.reachable(network.parents, (network.index[name] for name in names))
+    states: dict[int, int] = {}
+    for at in filter(needed.__contains__, network.order):
+        row = network.nodes[at].rows([states[parent] for parent in network.parents[at]])
+        states[at] = int(rng.choice(len(row), p=row))
+    return tuple(Finding(name, network[name].states[states[network.index[name]]]) for name in names)
 
 
 def _pose(network: Network, rng: np.random.Generator, separated: bool) -> list[str]:
     """Two nodes and then those given. Neighbours are too easy, and colliders need most practice."""
     needs_collider = bool(rng.integers(2))
-    for tries_left in reversed(range(_TRIES)):
+    tries = max(2, min(_MOST_TRIES, _MOST_VISITS // len(network)))
+    for tries_left in reversed(range(tries)):
         size = min(len(network), 2 + int(rng.choice([0, 1, 1, 1, 2, 2])))
         first, second, *given = (network.names[at] for at in rng.choice(len(network), size, False))
         adjacent = first in network[second].parents or second in network[first].parents
@@ -69,7 +78,7 @@ def _pose(network: Network, rng: np.random.Generator, separated: bool) -> list[s
             continue
         paths = separation(network, first, second, given=given, most=1).paths
         shapes = [own.shape for path in paths for own in path.junctions]
-        if not needs_collider or Shape.COLLIDER in shapes or tries_left < _TRIES // 2:
+        if not needs_collider or Shape.COLLIDER in shapes or tries_left < tries // 2:
             break
     return [first, second, *sorted(given)]
 

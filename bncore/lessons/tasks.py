@@ -31,7 +31,10 @@ class Situation(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    """Each part that is not None must come true."""
+    """Each part that is not None must come true.
+
+    `recipe` says how to get the network, where a list of edits would not.
+    """
 
     network: Network | None = None
     findings: tuple[Finding, ...] | None = None
@@ -39,6 +42,7 @@ class Task:
     selection: str | None = None
     view: str | None = None
     sampled: bool | None = None
+    recipe: str = ""
 
     def lacking(self, now: Situation) -> str:
         """The first thing that is still to be done, or nothing if the task is complete."""
@@ -46,7 +50,7 @@ class Task:
 
     def _lacks(self, now: Situation) -> Iterator[str]:
         if self.network is not None:
-            yield from differences(self.network, now.network)
+            yield from (self.recipe or edit for edit in differences(self.network, now.network))
         if self.findings is not None:
             for finding in self.findings:
                 if not any(_same_finding(finding, other) for other in now.findings):

@@ -178,6 +178,22 @@ def test_a_choice_needs_an_option_and_takes_the_arrow_keys():
     with Driver() as app:
         app.command("lessons explaining-away").press("enter")
         assert pane(app).sitting.pending
-        assert (
-            "✗ Not so. The answer: It stays the same" in app.press("down", "down", "enter").screen
-        )
+        assert "✗ The right answer: It stays the same" in app.press("down", "down", "enter").screen
+
+
+def test_hidden_verdicts_show_nowhere():
+    verdicts = re.compile("explaining away|not independent|are independent|blocked|affect", re.I)
+    for hide, expected in (("", True), ("H", False)):
+        with Driver(size=(140, 45)) as app:
+            app.press(*hide).command("Alarm=yes").command("Earthquake=yes")
+            assert bool(verdicts.search(app.screen)) == expected
+            app.command("independence Burglary, JohnCalls")
+            assert bool(verdicts.search(app.screen)) == expected
+            assert bool(verdicts.search(app.press("enter").screen)) == expected
+
+
+def test_a_step_can_bring_the_table_to_the_front_of_a_small_screen():
+    with Driver() as app:
+        app.command("lessons tour").press(*"]" * 7)
+        assert "P(Alarm | Burglary, Earthquake)" in app.screen
+        assert "Posteriors" in app.press("]").screen

@@ -77,7 +77,7 @@ def verdict(step: Step, reply: Reply) -> Row:
     elif reply.given is None:
         return answer(step)
     else:
-        opening = "Not so. The answer: "
+        opening = "The right answer: "
     mark = (f"✓ {opening}", "up bold") if reply.right else (f"✗ {opening}", "down bold")
     return [mark, *answer(step)]
 
