@@ -42,7 +42,7 @@ class NextPane(WhatIf[Ranking]):
         self._listed: list[Candidate] = []
         self._ranked_for = session.findings
         self._detail: list[Row] = []
-        self._beside = False
+        self._list_width = 0  # while the outcomes stand beside the list
 
     def title(self) -> str:
         return f"What to observe next for {self.subjects_in_short}"
@@ -64,10 +64,11 @@ class NextPane(WhatIf[Ranking]):
         return rank
 
     def show(self, result: Ranking, width: int) -> Sheet:
-        marked = self.session.view.unobservable
+        beside = self._list_width and width <= self.width
+        marked, width = self.session.view.unobservable, self._list_width if beside else width
         look = (width, marked, self._leaves_only, self._by_cost, self._with_marked)
         sheet = self.kept(result, look, lambda: self._lay_out(result, width))
-        if self._beside or not self._listed:
+        if beside or not self._listed:
             return sheet
         return sheet._replace(foot=[[("─" * width, "border")], *self._outcomes(result, width)])
 
@@ -106,10 +107,9 @@ class NextPane(WhatIf[Ranking]):
 
     def draw(self, width: int, height: int) -> list[Row]:
         """The outcomes stand beside the list where the pane is low and wide, and else below it."""
-        self._beside = width >= 70 and height < _TALL
-        if not self._beside or self.session.view.hidden or self.job.error:
+        left = self._list_width = width * 9 // 20 + 2 if width >= 70 and height < _TALL else 0
+        if not left or self.session.view.hidden or self.job.error:
             return super().draw(width, height)
-        left = width * 9 // 20 + 2
         rows = super().draw(left, height)
         if (ranking := self.result) is None:
             self._detail = [restyle(row, "dim") for row in self._detail if self.job.age <= 0.25]
