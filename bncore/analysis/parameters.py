@@ -190,9 +190,10 @@ def _gradients(
     """The chances of the target and of its complement, then their joint chances' gradients."""
     sides = [(*known, target), (*known, target._replace(kind=Kind.RULED_OUT))]
     shares = split(engine.posteriors(known, [target.node]), target)
+    names = [node.name for node in entries.nodes]
 
     def gradient(findings: tuple[Finding, ...]) -> Array:
-        return np.minimum(entries.select(engine.gradients(findings)), _STEEPEST)
+        return np.minimum(entries.select(engine.gradients(findings, names)), _STEEPEST)
 
     gradients = {}
     for side, share in enumerate(shares):

@@ -7,6 +7,7 @@ from functools import partial
 from bncore.editing import with_scenario, without_scenario
 from bncore.errors import Error
 from bncore.text import match_name, quote, split_outside, unquote
+from tui.commands.lists import typed_names
 from tui.commands.saving import change_and_save
 from tui.dialogs.confirm import Answer, Confirm
 from tui.dialogs.picker import Choice, Picker, matching
@@ -73,9 +74,8 @@ def switch(session: Session, typed: str) -> None:
 
 def compare(session: Session, typed: str) -> None:
     if typed:
-        whole = match_name(typed, session.network.scenarios)
-        parts = [typed] if whole else split_outside(typed, "," if "," in typed else " ")
-        chosen = [_found(session, part.strip()) for part in parts if part.strip()]
+        network = session.network
+        chosen = [network.find_scenario(name) for name in typed_names(typed, network.scenarios)]
         session.panes.open(ComparePane(session, chosen))
     else:
         session.panes.toggle(ComparePane)

@@ -11,8 +11,9 @@ from bncore.analysis.question import Open, complete_question, parse_question
 from bncore.analysis.reporting import report, write_report
 from bncore.analysis.target import parse_target
 from bncore.errors import Error
-from bncore.text import QUOTED, match_name, split_outside, unquote
+from bncore.text import QUOTED
 from tui.commands import completion
+from tui.commands.lists import typed_names
 from tui.commands.observing import named_node
 from tui.dialogs.confirm import Answer, Confirm
 from tui.dialogs.picker import matching
@@ -82,9 +83,8 @@ def _about_nodes(kind: type[WhatIf[Any]], session: Session, typed: str) -> None:
     if not typed:
         session.panes.toggle(kind)
         return
-    whole = match_name(unquote(typed), session.network.index)
-    parts = [typed] if whole else split_outside(typed, "," if "," in typed else " ")
-    names = [session.network.find(unquote(part)).name for part in parts if part.strip()]
+    network = session.network
+    names = [network.find(name).name for name in typed_names(typed, network.index)]
     session.panes.open(kind(session, names))
 
 
