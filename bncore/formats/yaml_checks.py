@@ -126,6 +126,9 @@ class Checker:
         for typed, (key, entry) in self.named(value, what, "key").items():
             if typed in known:
                 found[typed] = entry
+            elif is_blank(entry) and isinstance(value, Pairs) and value.flow:
+                hint = "within braces, text that holds a comma needs quotes"
+                self.report(key, f"{what}: unknown key {typed!r}, with no value", hint)
             else:
                 self.report(
                     key, f"{what}: unknown key {typed!r}", self.problems.suggest(typed, known)

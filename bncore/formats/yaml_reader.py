@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from bncore.evidence import Finding
 from bncore.formats import yaml_checks as checks
 from bncore.formats.builder import Builder, Draft, Sums
@@ -111,7 +113,9 @@ class _Reader(Checker):
 
     def node_names(self, value: Value | None, what: str) -> list[Value]:
         """A list of nodes. One node alone needs no brackets."""
-        if isinstance(value, Scalar) and value.text in self.builder.drafts:
+        if isinstance(value, Scalar) and (
+            value.text in self.builder.drafts or re.fullmatch("[^, ]+", value.text)
+        ):
             return [value]
         return checks.items(value, what)
 

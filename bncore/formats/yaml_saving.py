@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bncore.errors import Error, FileError, Problem
 from bncore.files import PathLike
-from bncore.formats import FORMATS, Source, bundled_folder, read_bytes, write_bytes, writer_for
+from bncore.formats import (
+    FORMATS,
+    Source,
+    bundled_folder,
+    parse,
+    read_bytes,
+    write_bytes,
+    writer_for,
+)
 from bncore.formats.decoding import encoding
-from bncore.formats.yaml_patch import patch
+from bncore.formats.yaml_patch import patch, same_network
 from bncore.network import Network
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -33,6 +42,15 @@ class PreparedSave(NamedTuple):
     source: Source
     notes: list[str]
     expected: bytes | None
+
+    def holds_everything(self) -> bool:
+        """Whether the network would come back whole. Not every format can hold every one."""
+        source = self.source
+        if source.format == "yaml":
+            return True
+        with suppress(Error):
+            return same_network(parse(source.data, str(source.path)), source.network)
+        return False
 
     def write(self, force: bool = False) -> Saved:
         """Replace the file whole or not at all. `force` overwrites changes made meanwhile."""

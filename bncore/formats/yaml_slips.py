@@ -9,10 +9,12 @@ from bncore.text import QUOTED
 _QUOTED_OR_COMMENT = re.compile(rf"{QUOTED}|(?<!\w)'[^']*'|(?:^|\s)#.*")
 _PROSE = re.compile(r"\s*(about|label|name|title|text): +(?![|>][-+]?\s*$)(\S.*)")
 _DECIMAL_COMMA = r"(?<![\w.])(?<![0-9],)(?:(0),([0-9]+)(?![\w.]|,[0-9])|([0-9]+),([0-9]+ ?%))"
+_TAB = "YAML allows no tab here: indent with spaces"
 _SLIPS = [
-    (r"^ *\t", "YAML allows no tab here: indent with spaces"),
+    (r"^ *\t", _TAB),
+    (r"^ *```", "this is a Markdown fence, not part of the network: remove the line"),
     ("[\xa0\u2007\u202f\u3000]", "this line holds a no-break space: type plain spaces"),
-    ("[“”‘]", "YAML does not know curly quotes: type straight ones"),
+    (r"(?:^|[\[{,]|: ) *[“”‘]", "YAML does not know curly quotes: type straight ones"),
     (
         r"(?:^|[\[{,]|[:-] ) *((?:>(?![-+]?\s*$)|\|(?![-+]?\s*$)|[%@`])[^,:\]}]*)",
         'put this name in quotes, or the whole key that it starts: "{0}"',
@@ -29,7 +31,7 @@ def slip_hint(line: str) -> str:
     code = _QUOTED_OR_COMMENT.sub("_", line)
     if prose := _PROSE.match(code):
         if "\t" in code[: prose.start(1)]:
-            return _SLIPS[0][1]
+            return _TAB
         needs_quotes = ": " in prose[2] or prose[2].endswith(":") or prose[2][0] in "[{>|%@`*&!"
         return f"put the text after `{prose[1]}:` in double quotes" if needs_quotes else ""
     for pattern, hint in _SLIPS:

@@ -196,6 +196,9 @@ class _Splicer(Places):
             if not gap.added or pair is not gap.removed[0]:
                 start, end = self.with_spacing(start, end, above=bool(gap.before or gap.added))
             self.put(start, end, "")
+            if pair[0] and is_merge(pair[0], pair[1]):  # its entries live on, so its comments do
+                comments = self.comments(pair[1], start, end)
+                self.insert(start, "".join(f"{indent}{text}\n" for _, text in comments))
 
     def fill_flow(self, gap: Gap) -> None:
         texts = list(map(flow_entry, gap.added))

@@ -31,6 +31,7 @@ _TAB_ON_IDLE_LINE = re.compile(r"(?<![^\r\n]) *\t[ \t]*(?![^#\r\n])")
 _HARMLESS_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "seq", "map")}
 _LIST_END: Any = events.SequenceEndEvent
 _MAP_END: Any = events.MappingEndEvent
+_TOO_DEEP = f"nesting passes the limit of {limits.NESTING} levels"
 _MOST_SYNTAX_ERRORS = 10
 _SLIP_REACH = 200
 
@@ -171,6 +172,8 @@ def parse(text: str, file: str) -> Document:
             _Composer(document, text, problems).run()
             break
         except MarkedYAMLError as error:
+            if "nesting depth" in (error.problem or "") and error.problem_mark:
+                problems.past_limit(_TOO_DEEP, document.line(error.problem_mark.index))
             offset, hint = _blame(Document(text, file), error)
             known = bool(Document(text, file).slip(offset))
             if known or not problems.found:
@@ -193,6 +196,8 @@ def _blame(document: Document, error: MarkedYAMLError) -> tuple[int, str]:
     for offset in (noticed, opened, before):
         if hint := document.slip(offset):
             return offset, hint
+    if "escape" in (error.problem or ""):
+        return noticed, "between double quotes a backslash is written twice"
     if re.search("flow (sequence|mapping)|quoted scalar", error.context or ""):
         return opened, "a bracket or quote that opens here is not closed, or a comma is missing"
     if "simple key" in (error.context or ""):
@@ -299,6 +304,5 @@ class _Composer:
 
     def reach(self, offset: int, depth: int) -> None:
         if depth > limits.NESTING:
-            message = f"nesting passes the limit of {limits.NESTING} levels"
-            self.problems.past_limit(message, self.document.line(offset))
+            self.problems.past_limit(_TOO_DEEP, self.document.line(offset))
         self.deepest = max(self.deepest, depth)

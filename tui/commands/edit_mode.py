@@ -37,6 +37,8 @@ class EditMode(Mode):
         return "EDIT"
 
     def shortcuts(self) -> Sequence[Shortcut]:
+        if self.pane.typing:
+            return ()
         keys = _KEYS if len(self.session.network) else _KEYS[:1]
         return [Shortcut(name, own, hint, partial(self._run, run)) for name, own, hint, run in keys]
 
@@ -68,9 +70,8 @@ def toggle(session: Session, _: str) -> None:
         session.leave_mode(_NAME)
         session.say("Edit mode is off" + "; :w saves the edits" * session.unsaved)
         return
-    pane = enter(session)
+    session.panes.focus = enter(session)
     if len(session.network):
-        session.panes.focus = pane
         session.say("Type a chance into the cell, or nudge it with + and -.  ? lists all the keys")
     else:
         session.say("Press a to add the first node")

@@ -21,6 +21,9 @@ from tui.session import Session
 # What to do once the file holds the open network.
 Then = Callable[[], object] | None
 
+# The new content, and whether it holds the whole network.
+Prepared = tuple[PreparedSave, bool]
+
 # A network with more numbers, or a file with more bytes, is made ready in the background.
 _QUICK_NUMBERS = 3000
 _QUICK_BYTES = 50_000
@@ -126,7 +129,11 @@ def _start(
     session: Session, path: Path, then: Then, network: Network | None = None, echo: str = "Saved"
 ) -> None:
     source, network = session.source, session.network if network is None else network
-    prepare = partial(prepare_save, source, network, path)
+
+    def prepare() -> Prepared:
+        prepared = prepare_save(source, network, path)
+        return prepared, prepared.holds_everything()
+
     finish = partial(_finish, session, then, echo)
     if session.task and session.task.label.startswith("saving "):
         session.stop_task()
@@ -141,18 +148,17 @@ def _is_small(network: Network) -> bool:
     return 10 * len(network) + network.parameters <= _QUICK_NUMBERS
 
 
-def _finish(
-    session: Session, then: Then, echo: str, prepared: PreparedSave, force: bool = False
-) -> None:
+def _finish(session: Session, then: Then, echo: str, ready: Prepared, force: bool = False) -> None:
+    prepared, whole = ready
     try:
         source, notes = prepared.write(force)
     except ChangedOnDisk:
-        _ask_about_conflict(session, then, partial(_finish, session, then, echo, prepared, True))
+        _ask_about_conflict(session, then, partial(_finish, session, then, echo, ready, True))
         return
     except FileError as error:
         raise Error(f"{error}. Nothing is lost; :w FILE saves elsewhere") from error
     name, remarks = source.path.name, "".join(f"; {note}" for note in notes)
-    if source.format == "yaml" or (FORMATS[source.format].reader and not notes):
+    if whole:
         session.mark_saved(source, source.network)
         session.say(f"{echo} {name}{remarks}", "warning" if notes else "")
         # Edits made while a large file was being prepared are not in it.

@@ -172,9 +172,10 @@ class CellPane(TablePane):
 
     def nudge(self, direction: int) -> None:
         """A run of nudges on one cell is one step, to undo and to measure change against."""
-        session, value = self.session, float(self._values()[self.column])
-        self._set(nudged(value, direction), self._last_nudge == (session.document, self._cursor()))
-        if session.document.network is not session.history.previous.network:
+        session, before = self.session, self.session.document
+        value = nudged(float(self._values()[self.column]), direction)
+        self._set(value, merge=self._last_nudge == (before, self._cursor()))
+        if session.document is not before:
             self._last_nudge = session.document, self._cursor()
 
     def _set(self, chance: float, merge: bool = False) -> None:
