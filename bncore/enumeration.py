@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bncore.beliefs import Beliefs
-from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
+from bncore.errors import BeliefsCannotHold, ImpossibleEvidence, LimitExceeded
 from bncore.evidence import Evidence, Finding, Findings, Kind
 from bncore.network import Network
 from bncore.node import Array
@@ -94,4 +94,6 @@ def _hold_beliefs(evidence: Evidence, worlds: Array) -> Array:
         if worst < 1e-12:
             return worlds
     beliefs = (str(finding) for finding in evidence.findings if finding.kind is Kind.BELIEF)
-    raise Error(f"these beliefs cannot hold with the other findings: {', '.join(beliefs)}")
+    raise BeliefsCannotHold(
+        f"these beliefs cannot hold with the other findings: {', '.join(beliefs)}"
+    )

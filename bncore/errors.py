@@ -41,6 +41,10 @@ class ImpossibleEvidence(Error):
         super().__init__(f"impossible evidence: {listing(map(str, self.findings))} {verdict}")
 
 
+class BeliefsCannotHold(Error):
+    """No weights give all the beliefs their posteriors at once."""
+
+
 class Cancelled(Error):
     """A watcher stopped the computation."""
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from bncore import graph, limits
 from bncore.errors import Error, LimitExceeded
 from bncore.node import Node
-from bncore.text import match_name, suggest
+from bncore.text import match_name, split_outside, suggest, unquote
 
 if TYPE_CHECKING:
     from bncore.evidence import Finding
@@ -71,6 +71,15 @@ class Network:
     def find(self, typed: str) -> Node:
         """The node that the user means, in any letter case where that is unambiguous."""
         return self[match_name(typed, self.index) or typed]
+
+    def find_all(self, typed: str) -> list[str]:
+        """The names in a typed list: one whole name, or else split at commas, or at spaces."""
+        whole = match_name(unquote(typed), self.index)
+        if whole is not None:
+            return [whole]
+        parts = split_outside(typed, ",")
+        parts = parts if len(parts) > 1 else split_outside(typed, " ")
+        return [self.find(unquote(part)).name for part in parts if part.strip()]
 
     def find_scenario(self, typed: str) -> str:
         name = match_name(typed, self.scenarios)

@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,15 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+def start():
+    """`start(network, size)` opens the app, and gives the driver for it."""
+    from tests.driver import Driver
+
+    with ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(Driver(*args, **options))
 
 
 @pytest.fixture

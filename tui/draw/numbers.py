@@ -56,6 +56,17 @@ def chances(values: Sequence[float]) -> list[str]:
     return [chance(value, certain) for value in values]
 
 
+def estimated(value: float, low: float, high: float) -> str:
+    """A state that was never drawn, or always, is not thereby impossible or certain."""
+    return f"~{chance(value)}" if low < high and value in (0, 1) else chance(value)
+
+
+def short_count(number: float) -> str:
+    if number >= 999_500:
+        return f"{number / 1e6:.3g}M"
+    return f"{number / 1e3:.0f}k" if number >= 10_000 else f"{number:,.0f}"
+
+
 def log_chance(log10: float) -> str:
     """A chance given by its logarithm, which may be far too small for a float."""
     if log10 >= -5 or log10 == -math.inf:

@@ -15,8 +15,13 @@ Row = list[Span]
 Cell = str | Span | Row
 
 
+def is_narrow(text: str) -> bool:
+    """Whether each character surely takes one cell."""
+    return text.isascii() or not _NOT_ONE_CELL.search(text)
+
+
 def width(text: str) -> int:
-    if text.isascii() or not _NOT_ONE_CELL.search(text):
+    if is_narrow(text):
         return len(text)
     from rich.cells import cell_len
 
@@ -42,7 +47,7 @@ def printable(text: str) -> str:
 
 def _head(text: str, cells: int) -> str:
     """Exactly this many cells from the start of a text that has at least so many."""
-    if text.isascii() or not _NOT_ONE_CELL.search(text):
+    if is_narrow(text):
         return text[:cells]
     from rich.cells import set_cell_size
 
@@ -52,7 +57,9 @@ def _head(text: str, cells: int) -> str:
 def _tail(text: str, cells: int) -> str:
     if cells <= 0:
         return ""
-    kept = text[-2 * cells - 8 :] if not text.isascii() else text[-cells:]
+    if is_narrow(text):
+        return text[-cells:]
+    kept = text[-2 * cells - 8 :]
     while kept and (width(kept) > cells or not width(kept[0])):
         kept = kept[1:]
     return " " * (cells - width(kept)) + kept
@@ -125,27 +132,42 @@ def wrap(text: str | Row, cells: int, style: str = "", indent: int = 0) -> list[
     cells = max(cells, indent + 2)
     rows: list[Row] = [[]]
     used = 0
-    for part, own in [(text, style)] if isinstance(text, str) else text:
-        for word in re.findall(r"\n|[^\S\n]+|\S+", part):
-            if word == "\n":
-                rows.append([])
-                used = 0
-                continue
-            word = printable(word)
-            if used + width(word) > cells and word.isspace():
-                used = cells
-                continue
-            if used + width(word) > cells and used > indent:
+    for word in _words([(text, style)] if isinstance(text, str) else text):
+        size = row_width(word)
+        if not word:
+            rows.append([])
+            used = 0
+        elif word[0][0].isspace() and used + size > cells:
+            used = cells
+        else:
+            if used + size > cells and used > indent:
                 rows.append([(" " * indent, "")])
                 used = indent
-            while (size := width(word)) > cells - used:
-                head = _head(word[: 4 * cells], cells - used).rstrip(" ") or word[0]
-                rows[-1].append((head, own))
-                rows.append([(" " * indent, "")])
-                word, used = word[len(head) :], indent
-            rows[-1].append((word, own))
-            used += size
+            for piece in word if used + size <= cells else _letters(word):
+                if used + width(piece[0]) > cells:
+                    rows.append([(" " * indent, "")])
+                    used = indent
+                rows[-1].append(piece)
+                used += width(piece[0])
     return rows
+
+
+def _words(row: Row) -> list[Row]:
+    """Words, which may change style on the way, and runs of blanks. A line end is empty."""
+    words: list[Row] = []
+    in_word = False
+    for text, style in row:
+        for piece in re.findall(r"\n|[^\S\n]+|\S+", text):
+            if not in_word or piece.isspace():
+                words.append([])
+            if piece != "\n":
+                words[-1].append((printable(piece), style))
+            in_word = not piece.isspace()
+    return words
+
+
+def _letters(word: Row) -> Row:
+    return [(letter, style) for text, style in word for letter in text]
 
 
 def as_row(cell: Cell) -> Row:

@@ -1,0 +1,1 @@
+"""Questions and prompts. While one is open it takes all typing."""

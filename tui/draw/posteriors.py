@@ -1,0 +1,150 @@
+"""Posteriors as rows of bars, for the pane and for `bntui query`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from bncore.beliefs import Beliefs
+from bncore.evidence import Finding
+from bncore.node import Node
+from tui.draw import numbers
+from tui.draw.findings import MEANINGS, mark, state_keys
+from tui.draw.text import Row, pad, share_out, squeeze, width
+
+if TYPE_CHECKING:
+    from bncore.sampling import Estimate
+
+_LONGEST_BAR = 28
+
+
+def vector_of(beliefs: Beliefs | None, node: Node) -> list[float] | None:
+    """The node's posterior, if these beliefs, which may be of an earlier network, have it."""
+    if beliefs is None or node.name not in beliefs.network or node.name not in beliefs:
+        return None
+    if beliefs.network[node.name].states != node.states:
+        return None
+    values: list[float] = beliefs.vector(node.name).tolist()
+    return values
+
+
+class Columns(NamedTuple):
+    name: int
+    state: int
+    bar: int
+
+
+@dataclass
+class Bars:
+    """What the rows show. Without `beliefs` they have no numbers."""
+
+    beliefs: Beliefs | None
+    findings: Mapping[str, Sequence[Finding]]
+    baseline: Beliefs | None = None
+    exact: Beliefs | None = None
+    targets: Collection[str] = ()
+    sampled: bool = False
+    interactive: bool = False
+    placeholder: str = ""
+    columns: Columns = field(default=Columns(12, 6, 20))
+
+    def fit_columns(self, name_cells: int, state_cells: int, cells: int) -> None:
+        """Names come first; the bar takes what is left, down to a few cells."""
+        number = numbers.number_format.width + 1
+        fixed = number * (1 + self.sampled + self.interactive) + (5 if self.interactive else 2)
+        least_bar = max((cells - fixed) // 5, 3)
+        name, state = share_out([name_cells, state_cells], cells - fixed - least_bar, least=3)
+        self.columns = Columns(name, state, min(cells - fixed - name - state, _LONGEST_BAR))
+
+    def fixed(self, node: Node) -> Finding | None:
+        return next((one for one in self.findings.get(node.name, ()) if one.fixes_state), None)
+
+    def height(self, node: Node, most: int) -> int:
+        return 1 if self.fixed(node) else min(len(node.states), most)
+
+    def rows(self, node: Node, most: int, selected: str = "") -> list[Row]:
+        """At most `most` rows: the likeliest states, in declared order, and then the rest's sum.
+
+        `selected` is the style of the name, for the selected node.
+        """
+        if finding := self.fixed(node):
+            state = f" {mark([finding])}"
+            return [[*self._name(node, selected), (state, "evidence"), *_meaning(finding)]]
+        values = vector_of(self.beliefs, node)
+        shown = list(range(len(node.states)))
+        if len(shown) > most:
+            if values and len(shown) > 2:
+                shown.sort(key=values.__getitem__, reverse=True)
+            shown = sorted(shown[: max(most - 1, 1)])
+        rows = self._state_rows(node, shown, values)
+        if len(rows) < min(most, len(node.states)):
+            rows.append(self._rest(node, shown, values))
+        margin = " " * (self.columns.name + self.interactive)
+        heads: list[Row] = [self._name(node, selected), *[[(margin, "")]] * (len(rows) - 1)]
+        if len(rows) > 1 and node.name in self.findings:
+            found = pad(f" {mark(self.findings[node.name])}", len(margin))
+            heads[1] = [(found, "evidence")]
+        return [head + row for head, row in zip(heads, rows, strict=True)]
+
+    def _name(self, node: Node, selected: str) -> Row:
+        star = " *" if node.name in self.targets else ""
+        name = squeeze(node.name, self.columns.name - len(star)) + star
+        pointer = (">" if selected else " ") * self.interactive
+        return [(pointer + name, selected or "bold"), (" " * (self.columns.name - width(name)), "")]
+
+    def _state_rows(self, node: Node, shown: list[int], values: list[float] | None) -> list[Row]:
+        keys, cells = state_keys(node.states), numbers.number_format.width + 1
+        texts = numbers.chances(values or ())
+        before, exact = vector_of(self.baseline, node), vector_of(self.exact, node)
+        estimate = cast("Estimate", self.beliefs) if self.sampled and values else None
+        start = estimate.span(node.name).start if estimate else 0
+        rows = []
+        for state in shown:
+            row = [(f" {keys[state] or ' '}" * self.interactive, "dim")]
+            row.append((f" {pad(node.states[state], self.columns.state)} ", ""))
+            if values is None:
+                row += [*numbers.bar(0, self.columns.bar), (self.placeholder.rjust(cells), "dim")]
+            elif estimate:
+                low, high = estimate.low[start + state], estimate.high[start + state]
+                row += numbers.bar(values[state], self.columns.bar, "estimate", (low, high))
+                row.append((numbers.estimated(values[state], low, high).rjust(cells), ""))
+                row.append((numbers.margin(values[state], low, high).rjust(cells - 1), "dim"))
+            else:
+                row += [
+                    *numbers.bar(values[state], self.columns.bar),
+                    (texts[state].rjust(cells), ""),
+                ]
+            if values and estimate and exact:
+                row.append((numbers.chances(exact)[state].rjust(cells + 1), "accent"))
+            elif values and before:
+                change = values[state] - before[state]
+                if abs(change) < _noise(self.beliefs, node, state) + _noise(
+                    self.baseline, node, state
+                ):
+                    change = 0
+                row.append((numbers.change(change).rjust(cells), numbers.change_style(change)))
+            rows.append(row)
+        return rows
+
+    def _rest(self, node: Node, shown: list[int], values: list[float] | None) -> Row:
+        cells = self.columns.state + self.columns.bar + 1
+        label = " " * (1 + 2 * self.interactive) + pad(
+            f"+{len(node.states) - len(shown)} more", cells
+        )
+        if values is None or self.sampled:
+            return [(label, "dim")]
+        rest = sum(value for state, value in enumerate(values) if state not in shown)
+        return [(label + numbers.chance(rest, False).rjust(numbers.number_format.width + 1), "dim")]
+
+
+def _noise(beliefs: Beliefs | None, node: Node, state: int) -> float:
+    """Half the width of an estimate's interval: a smaller change may be chance alone."""
+    if beliefs is None or beliefs.method == "exact":
+        return 0.0
+    estimate, at = cast("Estimate", beliefs), beliefs.span(node.name).start + state
+    return float(estimate.high[at] - estimate.low[at]) / 2
+
+
+def _meaning(finding: Finding) -> Row:
+    return [(f"  {MEANINGS[finding.kind]}", "dim")]

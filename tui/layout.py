@@ -1,0 +1,112 @@
+"""Where each pane goes, for any size of screen."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from bncore.network import Network
+from tui.draw.text import width
+from tui.panes.base import Pane, clamp
+
+if TYPE_CHECKING:
+    from tui.session import Session
+
+WIDE = 132
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+    def split_down(self, lower: int) -> tuple[Box, Box]:
+        upper = self.height - lower
+        return self._replace(height=upper), self._replace(y=self.y + upper, height=lower)
+
+    def split_across(self, left: int) -> tuple[Box, Box]:
+        return self._replace(width=left), self._replace(x=self.x + left, width=self.width - left)
+
+
+@lru_cache(maxsize=2)
+def _measure(network: Network) -> tuple[int, int]:
+    """The widest name and the longest table. The layout must not jump with the selection."""
+    rows = (len(node.noisy.causes) + 1 if node.noisy else node.row_count for node in network)
+    return max(map(width, network.names), default=0), max(rows, default=1)
+
+
+def arrange(session: Session, body: Box) -> dict[Pane, Box]:
+    panes = session.panes
+    if panes.focus not in panes.ring():
+        panes.focus = panes.home
+    if session.view.zoomed or body.width < 60 or body.height < 12:
+        return {panes.focus: body}
+    boxes = {}
+    if strip := panes.slots.get("strip"):
+        rows = _wanted(strip, body, 3, body.height // 3, default=3)
+        boxes[strip], body = body.split_down(body.height - rows)
+    return boxes | (_wide if body.width >= WIDE else _narrow)(session, body)
+
+
+def _wanted(pane: Pane, box: Box, least: int, most: int, default: int) -> int:
+    rows = pane.wanted_height(box.width - 4)
+    return clamp(default if rows is None else rows + 2, least, most)
+
+
+def _narrow(session: Session, body: Box) -> dict[Pane, Box]:
+    """One pane under the nodes. Under a lesson, a second one takes the nodes' place."""
+    panes = session.panes
+    side, lesson = panes.slots.get("side"), panes.slots.get("lesson")
+    if panes.focus is panes.table or (lesson and not side and panes.table_in_front):
+        side = panes.table
+    if lesson:
+        top, bottom = body.split_down(_wanted(lesson, body, 6, body.height // 2, body.height))
+        covered = side and panes.focus not in (panes.home, panes.posteriors)
+        return ({side: top} if side and covered else _nodes(session, top)) | {lesson: bottom}
+    if side is None and "main" in panes.slots:
+        return _nodes(session, body)
+    if side is None or side is panes.table:
+        side, rows = panes.table, _table_height(session, body)
+    else:
+        rows = _wanted(side, body, 6, body.height * 3 // 5, body.height)
+    top, bottom = body.split_down(rows)
+    return _nodes(session, top) | {side: bottom}
+
+
+def _wide(session: Session, body: Box) -> dict[Pane, Box]:
+    panes = session.panes
+    column = [pane for slot in ("side", "lesson") if (pane := panes.slots.get(slot))]
+    boxes: dict[Pane, Box] = {}
+    if column:
+        body, right = body.split_across(body.width - clamp(body.width - 76, 60, body.width // 2))
+        if len(column) == 2:
+            rows = _wanted(column[1], right, 8, right.height // 2, right.height)
+            right, boxes[column[1]] = right.split_down(rows)
+        boxes[column[0]] = right
+    top, boxes[panes.table] = body.split_down(_table_height(session, body))
+    if not column and "main" not in panes.slots:
+        needed = 2 * _measure(session.network)[0] + 76
+        if top.width - needed >= 36:
+            top, boxes[panes.about] = top.split_across(max(needed, top.width * 2 // 3))
+    return boxes | _nodes(session, top)
+
+
+def _table_height(session: Session, body: Box) -> int:
+    table, network = session.panes.table, session.network
+    left_by_nodes = 0 if "main" in session.panes.slots else body.height - network.offsets[-1] - 2
+    most = max(body.height // (2 if table.focused else 3), left_by_nodes)
+    longest = max(_measure(network)[1] + 3, body.height // 4)
+    return _wanted(table, body, 5, min(most, body.height - 6), longest)
+
+
+def _nodes(session: Session, box: Box) -> dict[Pane, Box]:
+    panes = session.panes
+    if "main" in panes.slots:
+        return {panes.slots["main"]: box}
+    wanted = _measure(session.network)[0] + 22
+    tree, posteriors = box.split_across(clamp(wanted, 22, box.width * 36 // 100))
+    return {panes.tree: tree, panes.posteriors: posteriors}

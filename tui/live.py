@@ -1,0 +1,206 @@
+"""The posteriors on screen: which they are, whether they are current, and what they changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from bncore.beliefs import Beliefs
+from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
+from bncore.evidence import Finding, Kind, still_applying
+from bncore.exact import Engine
+from tui.solver import Job
+from tui.state import Case
+
+if TYPE_CHECKING:
+    from bncore.sampling import Estimate, Settings
+    from tui.session import Session
+
+_KEPT_RESULTS = 16
+
+
+def case_of(beliefs: Beliefs) -> Case:
+    return beliefs.network, beliefs.findings
+
+
+class Live:
+    """`shown` is what the panes draw. Unless `fresh`, it belongs to earlier findings.
+
+    `exact` is current, or None; past the memory budget it covers only the targets and the
+    selection. `estimate` is `shown` when that was sampled.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.shown: Beliefs | None = None
+        self.exact: Beliefs | None = None
+        self.estimate: Estimate | None = None
+        self.baseline: Beliefs | None = None
+        self.fresh = False
+        self.over_budget: Error | None = None
+        self.failure = ""
+        self.job: Job[Any] | None = None
+        self._results: dict[Case, Beliefs] = {}
+        self._good: Case | None = None
+        self._fallback: tuple[Case, Callable[[], None]] | None = None
+
+    @property
+    def beliefs(self) -> Beliefs | None:
+        """The posteriors for the findings on screen, if there are any to be trusted."""
+        if self.shown is None or case_of(self.shown) != self.session.document.case:
+            return None
+        return None if self.trouble else self.shown
+
+    @property
+    def sampling(self) -> bool:
+        return self.session.view.sampled or self.over_budget is not None
+
+    @property
+    def trouble(self) -> str:
+        """Why no numbers can be shown."""
+        return self.failure or (self.estimate.trouble if self.estimate else "")
+
+    @property
+    def sampler(self) -> Settings:
+        from bncore.sampling import Settings
+
+        view = self.session.view
+        view.sampler = view.sampler or Settings(memory=self.session.solver.memory).seeded()
+        return view.sampler
+
+    def if_impossible(self, instead: Callable[[], None]) -> None:
+        """Should the current findings prove impossible, do this and do not complain."""
+        self._fallback = self.session.document.case, instead
+
+    def settle(self) -> None:
+        while (refusal := self._update()) and self._withdraw(refusal):
+            pass
+        self.baseline = self._find_baseline()
+
+    def _update(self) -> Error | None:
+        """Ask for the current posteriors. The result is the error, if the findings are at fault."""
+        session, findings = self.session, self.session.findings
+        exact: Job[Beliefs] = session.want("exact", None, lambda e: e.posteriors(findings), "live")
+        self.job, self.exact, self.failure = exact, exact.value, ""
+        if exact.done:
+            self.over_budget = exact.error if isinstance(exact.error, LimitExceeded) else None
+        if exact.error and not self.over_budget:
+            return self._failed(exact.error)
+        if exact.value is not None:
+            self._accept(exact.value)
+        if self.sampling:
+            return self._sample(exact.done and self.over_budget is not None)
+        self.fresh = exact.value is not None
+        if self.fresh:
+            self.shown, self.estimate = exact.value, None
+        return None
+
+    def _sample(self, past_budget: bool) -> Error | None:
+        session, findings, settings = self.session, self.session.findings, self.sampler
+
+        def sample(engine: Engine) -> Iterator[Estimate]:
+            from bncore.sampling import estimates
+
+            yield from estimates(engine.network, findings, settings)
+
+        if past_budget:
+            nodes = tuple(dict.fromkeys((*session.targets, session.view.selected)))
+            part: Job[Beliefs] = session.want(
+                "part", nodes, lambda engine: engine.posteriors(findings, nodes), "part"
+            )
+            self.exact = part.value
+            if isinstance(part.error, ImpossibleEvidence):
+                return self._failed(part.error)
+        job: Job[Estimate] = session.want("estimate", settings, sample, "sampling")
+        self.job = job
+        self.fresh = job.value is not None
+        if job.error:
+            self._failed(job.error)
+            return job.error if isinstance(job.error, ImpossibleEvidence) else None
+        if job.value is not None:
+            self.shown = self.estimate = job.value
+            if past_budget and not job.value.trouble:
+                self._accept(job.value)
+        return None
+
+    def _failed(self, error: Error) -> Error:
+        self.failure, self.fresh = str(error), False
+        return error
+
+    def _accept(self, beliefs: Beliefs) -> None:
+        case = self.session.document.case
+        before = self._results.get(self.session.history.previous.case)
+        if case != self._good and before is not None:
+            self._name_explaining_away(before, beliefs)
+        self._good = case
+        self._keep(case, beliefs)
+
+    def _name_explaining_away(self, before: Beliefs, after: Beliefs) -> None:
+        from bncore.independence import explaining_away
+
+        session = self.session
+        if not session.view.hidden and session.message[0].startswith(session.document.step):
+            remark = explaining_away(before, after)
+            if remark:
+                session.say(f"{session.document.step}; {remark}", "accent")
+
+    def _keep(self, case: Case, beliefs: Beliefs) -> None:
+        self._results.pop(case, None)
+        self._results[case] = beliefs
+        if len(self._results) > _KEPT_RESULTS:
+            del self._results[next(iter(self._results))]
+
+    def _withdraw(self, error: Error) -> bool:
+        """Go back to the last good state or, where that would lose work, switch one finding off."""
+        session, history = self.session, self.session.history
+        document = history.current
+        if self._fallback and self._fallback[0] == document.case:
+            (_, instead), self._fallback = self._fallback, None
+            instead()
+            return True
+        culprits: tuple[Finding, ...] = tuple(
+            error.findings
+            if isinstance(error, ImpossibleEvidence)
+            else (finding for finding in document.findings if finding.kind is Kind.BELIEF)
+        )
+        newest = next((one for one in reversed(document.findings) if one in culprits), None)
+        if newest is None:
+            return False
+        last = history.past[-1] if history.past else None
+        if last and last.case == self._good and last.network is document.network:
+            history.take_back()
+            outcome = "Nothing changed."
+        else:
+            findings = tuple(one for one in document.findings if one != newest)
+            history.current = document._replace(findings=findings, off=(*document.off, newest))
+            outcome = f"{newest} is switched off; {session.keyboard.label('findings')} lists it."
+        session.say(f"{str(error)[0].upper()}{str(error)[1:]}. {outcome}", "error")
+        return True
+
+    def _find_baseline(self) -> Beliefs | None:
+        session, view = self.session, self.session.view
+        network, findings = session.history.previous.case
+        if view.baseline == "prior":
+            network, findings = session.network, ()
+        elif view.baseline == "pinned" and view.pinned:
+            network, findings = view.pinned
+        case = network, still_applying(network, findings)
+        if not self.fresh or case == session.document.case:
+            return None
+        if case not in self._results:
+            settings = self.sampler if self.over_budget else None
+
+            def solve(engine: Engine) -> Beliefs | None:
+                if settings is None:
+                    return engine.posteriors(case[1])
+                from bncore.sampling import estimate
+
+                result = estimate(*case, settings)
+                return None if result.trouble else result
+
+            job: Job[Beliefs | None] = session.solver.want("baseline", case, network, solve, "part")
+            if job.value is None:
+                return None
+            self._results[case] = job.value
+        self._keep(case, self._results[case])
+        return self._results[case]

@@ -1,0 +1,82 @@
+"""One immutable document with undo, and the view's state apart from it."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from bncore.evidence import Finding
+from bncore.network import Network
+
+if TYPE_CHECKING:
+    from bncore.sampling import Settings
+
+Case = tuple[Network, tuple[Finding, ...]]
+
+_UNDO_STEPS = 1000
+
+
+class Document(NamedTuple):
+    """`off` holds findings that are switched off; `step` says what led to this document."""
+
+    network: Network
+    findings: tuple[Finding, ...] = ()
+    off: tuple[Finding, ...] = ()
+    step: str = ""
+
+    @property
+    def case(self) -> Case:
+        """All that a result depends on."""
+        return self.network, self.findings
+
+
+class History:
+    """`previous` is what was on screen before the last change, undo or redo."""
+
+    def __init__(self, document: Document) -> None:
+        self.current = self.previous = document
+        self.past: deque[Document] = deque(maxlen=_UNDO_STEPS)
+        self.future: list[Document] = []
+        self._before_push = (document, self.future)
+
+    def push(self, document: Document, merge: bool = False) -> None:
+        """With `merge`, the document takes the place of the last step."""
+        if not (merge and self.past):
+            self._before_push = (self.previous, self.future)
+            self.past.append(self.current)
+            self.previous = self.current
+        self.current, self.future = document, []
+
+    def take_back(self) -> None:
+        """Forget the last step, as though it had never been taken."""
+        self.current = self.past.pop()
+        self.previous, self.future = self._before_push
+        self._before_push = (self.current, [])
+
+    def undo(self) -> None:
+        self.future.append(self.current)
+        self.previous, self.current = self.current, self.past.pop()
+        self._before_push = (self.current, [])
+
+    def redo(self) -> None:
+        self.past.append(self.current)
+        self._before_push = (self.previous, [])
+        self.previous, self.current = self.current, self.future.pop()
+
+
+@dataclass
+class View:
+    """How the document is looked at. None of this is undone."""
+
+    selected: str = ""
+    targets: tuple[str, ...] = ()
+    unobservable: frozenset[str] = frozenset()
+    folded: set[str] = field(default_factory=set)
+    order: str = "tree"
+    baseline: str = "last step"
+    pinned: Case | None = None
+    sampled: bool = False
+    sampler: Settings | None = None
+    hidden: bool = False
+    zoomed: bool = False
