@@ -1,7 +1,8 @@
 """Exact inference against its peers: `python -m benchmarks.exact [NETWORK...]`.
 
 A step changes one finding and reads every node's posterior. A sitting is the plan, the first
-answer and 20 steps. Each contender runs in a process of its own, on one thread.
+answer and 20 steps. Each contender runs in a process of its own, on one thread, and is timed
+by the processor time that it takes.
 """
 
 from __future__ import annotations
@@ -65,10 +66,10 @@ def sit(contender: str, name: str, seed: int, seconds: float) -> Sitting:
         for findings in path:
             if contender != OURS and len(times) > 2 and time.perf_counter() - began > seconds:
                 break
-            before = time.perf_counter()
+            before = time.process_time()
             answer = answer or start()
             posteriors = answer(findings)
-            times.append(time.perf_counter() - before)
+            times.append(time.process_time() - before)
             answers.append(np.fromiter(chain.from_iterable(posteriors), float))
         sittings.append(times)
     first, *steps = map(min, zip(*sittings, strict=False))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -21,16 +21,16 @@ _WRAPPED = re.compile(r"(do|likelihood|belief)\s*\((.*)\)", re.IGNORECASE | re.D
 _COMPARISON = re.compile(rf"\s*({QUOTED}\s*|[^=]+?)(!=|≠|=)(.*)", re.DOTALL)
 
 
-class BeliefsCannotHold(Error):
-    """No weights give all the beliefs their posteriors at once."""
-
-
 class Kind(StrEnum):
     OBSERVED = "observed"
     RULED_OUT = "ruled out"
     LIKELIHOOD = "likelihood"
     BELIEF = "belief"
     DO = "do"
+
+
+# Looking a member up in its enum is slow, and this one is needed for nearly every finding.
+_OBSERVED = Kind.OBSERVED
 
 
 class Finding(NamedTuple):
@@ -96,17 +96,21 @@ def _checked(node: Node, finding: Finding) -> Finding:
     return finding._replace(node=node.name)
 
 
-def _observed(network: Network, name: str, state: str) -> Finding:
-    node = network.nodes[network.index[name]] if name in network.index else network.find(name)
-    return Finding(node.name, state if state in node.states else node.find_state(state))
+def _observations(network: Network, states: Mapping[str, str]) -> tuple[Finding, ...]:
+    index, nodes, findings = network.index, network.nodes, []
+    for name, state in states.items():
+        node = nodes[index[name]] if name in index else network.find(str(name))
+        state = state if state in node.states else node.find_state(str(state))
+        findings.append(Finding._make((node.name, state, _OBSERVED, ())))
+    return tuple(findings)
 
 
 def resolve(network: Network, findings: Findings) -> tuple[Finding, ...]:
     """Findings in any accepted form, checked, with names as the network spells them."""
+    if isinstance(findings, (dict, Mapping)):
+        return _observations(network, findings)
     if findings is None or isinstance(findings, str):
         findings = parse_findings(network, findings or "")
-    if isinstance(findings, Mapping):
-        return tuple([_observed(network, str(name), str(own)) for name, own in findings.items()])
     resolved = []
     for item in findings:
         if isinstance(item, str):
@@ -150,55 +154,48 @@ def log_indicator(size: int, state: int, observed: bool) -> Array:
     return logs
 
 
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """Resolved findings as numbers, keyed by the node's position."""
+@lru_cache(maxsize=1024)
+def _log_likelihood(weights: tuple[float, ...]) -> Array:
+    with np.errstate(divide="ignore"):
+        logs: Array = np.log(weights) - math.log(max(1, *weights))
+    logs.flags.writeable = False
+    return logs
 
-    network: Network
-    findings: tuple[Finding, ...]
+
+class Evidence:
+    """Resolved findings as numbers, keyed by the node's position.
+
+    `log_weights` is the natural log of the chance of a node's reports and observations, in each
+    state; a likelihood with a number above 1 is a ratio, and is scaled so that its largest is 1.
+    `interventions` is the state that each `do` forces, and `beliefs` the posterior at which each
+    `belief` holds its node.
+    """
+
+    def __init__(self, network: Network, findings: tuple[Finding, ...]) -> None:
+        self.network = network
+        self.findings = findings
+        self.interventions: dict[int, int] = {}
+        self.beliefs: dict[int, Array] = {}
+        self.log_weights: dict[int, Array] = {}
+        index, nodes, logs = network.index, network.nodes, self.log_weights
+        for name, state, kind, weights in findings:
+            position = index[name]
+            states = nodes[position].states
+            if kind is _OBSERVED or kind is Kind.RULED_OUT:
+                own = log_indicator(len(states), states.index(state), kind is _OBSERVED)
+            elif kind is Kind.LIKELIHOOD:
+                own = _log_likelihood(tuple(weights))
+            elif kind is Kind.DO:
+                self.interventions[position] = states.index(state)
+                continue
+            else:
+                self.beliefs[position] = np.array(weights) / sum(weights)
+                continue
+            logs[position] = logs[position] + own if position in logs else own
 
     @classmethod
     def of(cls, network: Network, findings: Findings) -> Evidence:
         return cls(network, resolve(network, findings))
-
-    @cached_property
-    def interventions(self) -> dict[int, int]:
-        """The state that each `do` forces."""
-        return {
-            self.network.index[finding.node]: self.network[finding.node].states.index(finding.state)
-            for finding in self.findings
-            if finding.kind is Kind.DO
-        }
-
-    @cached_property
-    def beliefs(self) -> dict[int, Array]:
-        """The posterior at which each `belief` holds its node."""
-        return {
-            self.network.index[finding.node]: np.array(finding.weights) / sum(finding.weights)
-            for finding in self.findings
-            if finding.kind is Kind.BELIEF
-        }
-
-    @cached_property
-    def log_weights(self) -> dict[int, Array]:
-        """The natural log of the chance of a node's reports and observations, in each state.
-
-        A likelihood with a number above 1 is a ratio, and is scaled so that its largest is 1.
-        """
-        logs: dict[int, Array] = {}
-        for finding in self.findings:
-            if finding.kind in (Kind.DO, Kind.BELIEF):
-                continue
-            position = self.network.index[finding.node]
-            states = self.network.nodes[position].states
-            if finding.kind is Kind.LIKELIHOOD:
-                with np.errstate(divide="ignore"):
-                    own = np.log(finding.weights) - math.log(max(1, *finding.weights))
-            else:
-                observed = finding.kind is Kind.OBSERVED
-                own = log_indicator(len(states), states.index(finding.state), observed)
-            logs[position] = logs[position] + own if position in logs else own
-        return logs
 
     @cached_property
     def intervened(self) -> Network:

@@ -111,7 +111,7 @@ class BatchJob:
             for position, chances in solved.posteriors_of(self.posteriors).items():
                 self.posteriors[position][row] = chances
         if self.weights is not None and self.weights[row] > 0:
-            solved.differentiate(solved.route_to_all, self.weights[row])
+            solved.differentiate(solved.route_to_tables, self.weights[row])
             add_slopes(solved, self.slopes, self.offsets)
 
     def _in_chunks(self, model: Model, plan: Plan) -> None:

@@ -116,6 +116,7 @@ class _Ranking:
         return [entry if live is None else int(live[entry]) for entry, live in pairs], offers
 
     def _choices(self, at: int, entry: int) -> _Choices:
+        checkpoint()
         left, right, layout = self.plan.joins[at]
         first, second = layout.operand_starts(entry)
         choices = _Choices([0.0], [(first, second)])

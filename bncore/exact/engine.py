@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from bncore import limits
 from bncore.beliefs import Beliefs
-from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
-from bncore.evidence import BeliefsCannotHold, Evidence, Finding, Findings, Kind
+from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence, LimitExceeded
+from bncore.evidence import Evidence, Finding, Findings, Kind
 from bncore.exact.algebra import PLAIN
 from bncore.exact.batch import Batch, BatchJob
 from bncore.exact.best import Best, find_best
@@ -46,6 +46,7 @@ class Engine:
         self.memory = memory
         self._solver = Solver(network, memory)
         self._unbundled: Pass | None = None
+        self._fitted: tuple[tuple[Finding, ...], Weights] | None = None
 
     def fork(self) -> Engine:
         """An engine with the same plans and a memory budget of its own."""
@@ -54,7 +55,8 @@ class Engine:
     def with_network(self, network: Network) -> Engine:
         """An engine for an edited network. A change of numbers alone keeps the plans."""
         other = copy.copy(self)
-        other.network, other._solver, other._unbundled = network, self._solver.fork(network), None
+        other.network, other._solver = network, self._solver.fork(network)
+        other._unbundled = other._fitted = None
         return other
 
     @property
@@ -104,9 +106,7 @@ class Engine:
         solved = self._possible(evidence, compiled, given)
         result = solved.result
         chances = result if solved.algebra is PLAIN else np.exp(result - result.max())
-        joint = model.restore(variables, chances)
-        joint /= joint.sum()
-        return joint
+        return model.restore(variables, chances / chances.sum())
 
     def row_chances(self, node: str, findings: Findings = None) -> Array:
         """The posterior of each row of the node's table, with an axis for each parent."""
@@ -134,15 +134,24 @@ class Engine:
                 replaced.append(Finding(finding.node, "", Kind.LIKELIHOOD, weights))
         return tuple(replaced)
 
-    def gradients(self, findings: Findings = None) -> Gradients:
-        """The slope of ln P(evidence) in every table entry and every noisy node's parameter."""
+    def gradients(self, findings: Findings = None, nodes: Names | None = None) -> Gradients:
+        """The slope of ln P(evidence) in every table entry and every noisy node's parameter.
+
+        Given `nodes`, the slopes of all others are left at 0.
+        """
         evidence = self._without_beliefs(findings, "slopes")
         given = Given.of(evidence)
         solved = self._possible(evidence, self._solver.compile(given, (), complete=True), given)
-        solved.differentiate(solved.route_to_all)
+        leaves = solved.model.leaves
+        if nodes is None:
+            wanted, route = set(leaves), solved.route_to_tables
+        else:
+            wanted = leaves.keys() & self._positions(nodes)
+            route = solved.route([leaf for position in wanted for leaf in leaves[position]])
+        solved.differentiate(route)
         offsets = parameter_offsets(self.network)
         flat = np.zeros(offsets[-1])
-        add_slopes(solved, flat, offsets)
+        add_slopes(solved, flat, offsets, wanted)
         return Gradients(self.network, flat, offsets, log_chance(solved) / _LN_10)
 
     def best(self, findings: Findings = None, nodes: Names | None = None, k: int = 1) -> list[Best]:
@@ -214,7 +223,8 @@ class Engine:
 
     def _positions(self, nodes: Names) -> list[int]:
         names = [nodes] if isinstance(nodes, str) else nodes
-        return [self.network.index[self.network.find(name).name] for name in names]
+        index, find = self.network.index, self.network.find
+        return [index[name if name in index else find(name).name] for name in names]
 
     def _check_size(self, positions: Sequence[int]) -> None:
         entries = math.prod(self.network.sizes[position] for position in positions)
@@ -231,6 +241,9 @@ class Engine:
         return evidence
 
     def _belief_logs(self, evidence: Evidence) -> Weights:
+        """Fitting takes many passes, so the next question about these findings reuses it."""
+        if self._fitted is not None and self._fitted[0] == evidence.findings:
+            return dict(self._fitted[1])
         given = Given.of(evidence)
         if self._solver.log_evidence(given) == -math.inf:
             raise ImpossibleEvidence(find_clash(self._solver, evidence))
@@ -238,7 +251,8 @@ class Engine:
         if logs is None:
             beliefs = listing(str(own) for own in evidence.findings if own.kind is Kind.BELIEF)
             raise BeliefsCannotHold(f"these beliefs cannot hold with the other findings: {beliefs}")
-        return logs
+        self._fitted = evidence.findings, logs
+        return dict(logs)
 
     def _held(self, evidence: Evidence) -> Given:
         given = Given.of(evidence)

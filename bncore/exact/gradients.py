@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from bncore.node import Array, Node
 
 # The slope in an entry of 0 has no upper bound, but has to stay a number.
 _LARGEST_LOG = 690.0
+_offsets: WeakKeyDictionary[Network, tuple[int, ...]] = WeakKeyDictionary()
 
 
 class NoisyGradient(NamedTuple):
@@ -50,8 +52,10 @@ def parameter_arrays(node: Node) -> tuple[Array, ...]:
 
 
 def parameter_offsets(network: Network) -> tuple[int, ...]:
-    sizes = (sum([array.size for array in parameter_arrays(node)]) for node in network)
-    return (0, *accumulate(sizes))
+    if network not in _offsets:
+        sizes = (sum([array.size for array in parameter_arrays(node)]) for node in network)
+        _offsets[network] = (0, *accumulate(sizes))
+    return _offsets[network]
 
 
 def shaped(node: Node, flat: Array) -> Array | NoisyGradient:
@@ -63,11 +67,20 @@ def shaped(node: Node, flat: Array) -> Array | NoisyGradient:
     return NoisyGradient(rows[0], tuple(map(rows.__getitem__, map(slice, ends, ends[1:]))))
 
 
-def add_slopes(solved: Pass, flat: Array, offsets: Sequence[int]) -> None:
-    """Add the slopes of a complete model's tables, after a reverse pass to all leaves."""
+def add_slopes(
+    solved: Pass, flat: Array, offsets: Sequence[int], positions: Iterable[int] | None = None
+) -> None:
+    """Add the slopes of a complete model's tables, after a reverse pass to their leaves."""
     model = solved.model
-    for position, leaves in model.leaves.items():
+    is_direct = solved.algebra is PLAIN and model.places is None
+    for position in model.nodes if positions is None else positions:
+        leaves = model.leaves[position]
         if position in solved.forced:
+            continue
+        if is_direct and len(leaves) == 1:
+            flat[offsets[position] : offsets[position + 1]] += solved.leaf(
+                solved.slopes, leaves[0]
+            ).ravel()
             continue
         target = shaped(
             model.network.nodes[position], flat[slice(*offsets[position : position + 2])]
@@ -77,10 +90,9 @@ def add_slopes(solved: Pass, flat: Array, offsets: Sequence[int]) -> None:
             slopes = solved.leaf(solved.slopes, leaf)
             if solved.algebra is not PLAIN:
                 slopes = np.exp(np.minimum(slopes, _LARGEST_LOG))
-            if model.places is not None or factor.link is not None:
-                slopes = model.restore(factor.variables, np.asarray(slopes))
+            slopes = model.restore(factor.variables, np.asarray(slopes))
             if not isinstance(target, NoisyGradient):
-                target += slopes.reshape(target.shape)
+                target += slopes
             elif factor.link == noisy.LEAK:
                 target.leak[...] += slopes
             elif factor.link is not None:

@@ -174,7 +174,10 @@ class Model:
 
     def restore(self, variables: Sequence[int], array: Array) -> Array:
         """A full table over these variables, with zeros for the states that are not live."""
-        full = np.zeros([self._full_sizes[variable] for variable in variables])
+        shape = [self._full_sizes[variable] for variable in variables]
+        if array.size == math.prod(shape):
+            return array.reshape(shape)
+        full = np.zeros(shape)
         full[self.live_part(variables)] = array.reshape([self.sizes[at] for at in variables])
         return full
 

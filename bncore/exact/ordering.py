@@ -17,6 +17,7 @@ class Elimination:
     """
 
     def __init__(self, scopes: Iterable[Collection[int]], sizes: Sequence[int]) -> None:
+        checkpoint()
         self.sizes = sizes
         self.neighbours: list[set[int]] = [set() for _ in sizes]
         for scope in scopes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -21,6 +21,13 @@ _SAFE_TOTAL = 1e-15
 _SMALLEST_LOG = -744.0
 
 
+@lru_cache(maxsize=256)
+def _plain_weights(log_bytes: bytes) -> Array:
+    """A weight too small for a float becomes the smallest one, and so is not taken for 0."""
+    logs = np.frombuffer(log_bytes)
+    return np.exp(np.maximum(logs, _SMALLEST_LOG)) * (logs > -np.inf)
+
+
 class Pass(Run):
     """`enter` redoes only the joins above findings that differ from the last ones."""
 
@@ -35,7 +42,7 @@ class Pass(Run):
         super().__init__(plan, algebra, bundled, maximised)
         self.model = model
         self.values[: plan.small_start] = algebra.one
-        self._weights: Mapping[int, Array] = {}
+        self._weights: dict[int, Array] = {}
         self.forced = model.given.forced
         self._swept = False
         for position in model.nodes:
@@ -59,29 +66,32 @@ class Pass(Run):
         self.forced = dict(forced)
 
     def in_algebra(self, logs: Array) -> Array:
-        """A weight too small for a float becomes the smallest one, and so is not taken for 0."""
-        if self.algebra is not PLAIN:
-            return logs
-        return np.exp(np.maximum(logs, _SMALLEST_LOG)) * (logs > -np.inf)
+        return _plain_weights(logs.tobytes()) if self.algebra is PLAIN else logs
 
     def enter(self, given: Given) -> None:
         old, new = self._weights, given.weights
-        changed = [at for at, logs in new.items() if old.get(at) is not logs]
-        changed += old.keys() - new.keys()
-        if changed or given.forced != self.forced:
+        if given.forced != self.forced:
             self._swept = False
             self.force(given.forced)
-        model = self.model
-        for position in changed:
-            own = model.variable[position]
-            logs, live = new.get(position), model.live[own]
-            if logs is not None:
-                logs = self.in_algebra(logs if live is None else logs[live])
-            span = slice(model.offsets[own], model.offsets[own + 1])
-            self.values[span] = self.algebra.one if logs is None else logs
-            self.stale_above(own)
-        self._weights = dict(new)
+        for position in old.keys() - new.keys():
+            self._weigh(position, None)
+            del old[position]
+        for position, logs in new.items():
+            if old.get(position) is not logs:
+                self._weigh(position, logs)
+                old[position] = logs
         self.forward()
+
+    def _weigh(self, position: int, logs: Array | None) -> None:
+        own = self.model.variable[position]
+        live, offsets = self.model.live[own], self.model.offsets
+        self.values[offsets[own] : offsets[own + 1]] = (
+            self.algebra.one
+            if logs is None
+            else self.in_algebra(logs if live is None else logs[live])
+        )
+        self._swept = False
+        self.stale_above(own)
 
     @property
     def trusted(self) -> bool:
@@ -94,7 +104,7 @@ class Pass(Run):
     def _total(self) -> float:
         if self.plan.structure.kept:
             return float(self.algebra.plus.reduce(self.result))
-        return self.values.item(self.plan.starts[self.plan.root])
+        return self.result.item()
 
     @property
     def log_total(self) -> float:
@@ -112,8 +122,8 @@ class Pass(Run):
         return self.route(range(len(self.model.nodes)))
 
     @cached_property
-    def route_to_all(self) -> Route:
-        return self.route(range(self.plan.leaves))
+    def route_to_tables(self) -> Route:
+        return self.route(range(len(self.model.nodes), self.plan.leaves))
 
     def differentiate(self, route: Route, weight: float = 1.0) -> None:
         """Slopes of the log of the total, times `weight`."""

@@ -142,6 +142,20 @@ class Plan:
         self.scratch_count = max(shuffled, default=0)
 
     @cached_property
+    def leaf_layouts(self) -> list[tuple[Axes, Axes]]:
+        """Each leaf's shape, and strides in bytes, with axes as in its scope and then any cases."""
+        sizes = (*self.structure.sizes, self.cases)
+        layouts = []
+        for leaf, scope in enumerate(self.structure.scopes):
+            strides, stride = {}, 8
+            for variable in reversed(self.axes[leaf]):
+                strides[variable] = stride
+                stride *= sizes[variable]
+            axes = scope if len(scope) == len(strides) else (*scope, len(sizes) - 1)
+            layouts.append((tuple([sizes[at] for at in axes]), tuple([strides[at] for at in axes])))
+        return layouts
+
+    @cached_property
     def bundles(self) -> Bundles:
         return Bundles(self)
 

@@ -40,6 +40,8 @@ class Run:
         self.values = np.zeros(plan.value_count)
         self.slopes = np.zeros(plan.slope_count if algebra is not MAX else 0)
         self._scratch = np.empty(plan.scratch_count)
+        self.result = self.values[plan.starts[plan.root] :][: plan.entries[plan.root]]
+        self._seed = self.slopes[plan.slope_starts[plan.root] :][: plan.entries[plan.root]]
         self._maximised = maximised
         self._bundled = bundled = bundled and maximised is None
         self._ranks = {at: rank for rank, at in enumerate(plan.large if bundled else plan.joins)}
@@ -50,22 +52,8 @@ class Run:
 
     def leaf(self, memory: Array, leaf: int) -> Array:
         """A view of the leaf's values or slopes, with axes as in its scope, and then any cases."""
-        plan = self.plan
-        sizes = plan.structure.sizes
-        strides, stride = {}, 1
-        for variable in reversed(plan.axes[leaf]):
-            size = sizes[variable] if variable < len(sizes) else plan.cases
-            strides[variable] = (size, stride)
-            stride *= size
-        axes = [strides.pop(variable) for variable in plan.structure.scopes[leaf]]
-        axes += strides.values()
-        shape, steps = zip(*axes, strict=True) if axes else ((), ())
-        return _view(memory, plan.starts[leaf], shape, steps)
-
-    @property
-    def result(self) -> Array:
-        start = self.plan.starts[self.plan.root]
-        return self.values[start : start + self.plan.entries[self.plan.root]]
+        shape, strides = self.plan.leaf_layouts[leaf]
+        return np.ndarray(shape, np.float64, memory, 8 * self.plan.starts[leaf], strides)
 
     def stale_all(self) -> None:
         self._stale.update(self._ranks)
@@ -89,7 +77,7 @@ class Run:
         if self._bundles_stale and self._bundled:
             self._run_bundles(self.plan.bundles.forward, self.values)
         self._bundles_stale = False
-        for at in sorted(self._stale, key=self._ranks.__getitem__):
+        for at in sorted(self._stale, key=self._ranks.__getitem__) if self._stale else ():
             checkpoint()
             for step in self._forward_steps.get(at) or self._prepare_forward(at):
                 step()
@@ -131,8 +119,7 @@ class Run:
     @np.errstate(all="ignore")
     def reverse(self, route: Route, seed: float | Array) -> None:
         """Work out slopes along a route, starting from `seed` as the slope of the result."""
-        start = self.plan.slope_starts[self.plan.root]
-        self.slopes[start : start + self.plan.entries[self.plan.root]] = seed
+        self._seed[...] = seed
         for step in route.steps:
             checkpoint()
             step()

@@ -12,11 +12,12 @@ from bncore.exact.tree import Structure, Tree
 
 # Past this many entries by the crudest orders, no better one can help.
 _HOPELESS = 2.0**64
-# A better order can save this factor at most, so further over budget the search gives up.
-_WITHIN_REACH = 300
+# A better order, or annealing, saves this factor at most, so further over budget the search gives up.
+_WITHIN_REACH, _WITHIN_REACH_OF_ANNEALING = 300, 10
 _ORDER_STEP_TIME = 1000
 _MOVE_TIME = 800
-_MOST_SEARCH_TIME = 1.6e9
+# A pass slower than this earns the search no more time.
+_LONGEST_PASS = 1.5e8
 
 Score = Callable[[int], float]
 
@@ -32,12 +33,12 @@ def find_tree(structure: Structure, budget: int, passes: float) -> Tree | float:
         return best.entries
     tree = search.tree(best)
     time = tree.time()
-    if len(best.order) > 30 and search.depth_matters(best, time):
+    if search.depth_matters(best, time):
         shallow = search.shallow(limit=best.entries + time)
         if shallow is not None and (other := search.tree(shallow)).time() < time:
             tree, time = other, other.time()
     moves = int(search.allowance(time - 20 * 1000 * math.sqrt(len(tree.pairs))) / _MOVE_TIME)
-    if moves > 200:
+    if moves > 200 and sum(tree.entries) < budget / 8 * _WITHIN_REACH_OF_ANNEALING:
         before = dict(tree.pairs), tree.scopes[:], tree.entries[:]
         anneal(tree, moves, search.random)
         if tree.time() > time:
@@ -57,7 +58,7 @@ class _Search:
 
     def allowance(self, pass_time: float) -> float:
         """Nanoseconds to spend on one of the two halves of the search."""
-        return min(self.passes * pass_time, _MOST_SEARCH_TIME) / 2
+        return self.passes * min(pass_time, _LONGEST_PASS) / 2
 
     def tree(self, graph: Elimination) -> Tree:
         early = len(self.stages[0])
@@ -113,7 +114,7 @@ class _Search:
     def shallow(self, limit: float) -> Elimination | None:
         """An order that takes somewhat larger cliques for the sake of fewer levels."""
         graph = Elimination(self.scopes, self.structure.sizes)
-        found = self.finish(graph, lambda at: graph.bits[at] + graph.depth[at] / 2, limit)
+        found = self.finish(graph, lambda at: graph.bits[at] + graph.depth[at], limit)
         return graph if found else None
 
 

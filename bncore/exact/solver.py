@@ -23,6 +23,8 @@ _PLANS_KEPT = 8
 _RUNS_KEPT = 5
 # The first few questions about a small part of a large network do not wait for the whole plan.
 _SHORTCUTS, _LARGE_NETWORK = 3, 150
+# Nor does any such question wait for a pass with this many products.
+_SLOW_WORK = 5e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,23 +118,25 @@ class Solver:
     def compile(
         self, given: Given, wanted: Collection[int] | None, complete: bool = False
     ) -> Compiled:
-        """The whole network's plan where it fits, and otherwise one for just this question."""
-        if not self._wholes and not complete and self._is_shortcut(given, wanted):
+        """The whole network's plan, unless it does not fit or one for this question is far cheaper."""
+        is_early = self._shortcuts and not (self._wholes or self._earlier or complete)
+        if is_early and len(self.network) >= _LARGE_NETWORK and self._is_small_part(given, wanted):
+            self._shortcuts -= 1
             return self.plan_for(self.part(given, wanted))
         whole = self.whole(complete)
         if given.forced and not whole.model.can_force(given.forced):
             whole = self.whole(complete=True)
-        if whole.cost.fits or not (given.weights or given.forced or wanted is not None):
-            return whole
-        return self.plan_for(self.part(given, wanted, complete))
+        if not whole.cost.fits:
+            is_narrower = given.weights or given.forced or wanted is not None
+            return self.plan_for(self.part(given, wanted, complete)) if is_narrower else whole
+        if whole.cost.work > _SLOW_WORK and self._is_small_part(given, wanted):
+            part = self.plan_for(self.part(given, wanted, complete))
+            if part.cost.fits and part.cost.work < whole.cost.work:
+                return part
+        return whole
 
-    def _is_shortcut(self, given: Given, wanted: Collection[int] | None) -> bool:
-        if not self._shortcuts or self._earlier or len(self.network) < _LARGE_NETWORK:
-            return False
-        if len(self.needed(given, wanted)) > len(self.network) / 2:
-            return False
-        self._shortcuts -= 1
-        return True
+    def _is_small_part(self, given: Given, wanted: Collection[int] | None) -> bool:
+        return len(self.needed(given, wanted)) <= len(self.network) / 2
 
     def make_room(self, memory: int, besides: Model | None = None) -> None:
         """Drop the runs that served other findings, then the oldest until this much is free."""

@@ -13,8 +13,10 @@ Scope = frozenset[int]
 
 # A join of at most this many products is cheaper in a bundle than on its own.
 SMALL_JOIN = 640
-ENTRY_TIME = 3.0
+ENTRY_TIME, LEVEL_TIME = 3.0, 2500
 _PARTNERS_TRIED = 10
+# Up to this many entries, the depth of a tensor matters more than its size.
+_TINY = 64
 
 
 class Structure(NamedTuple):
@@ -76,7 +78,7 @@ class Tree:
     def time(self) -> float:
         """Rough nanoseconds for both passes. Each level of small joins costs a few calls."""
         joins = sum(join_time(self.terms(join), self.entries[join]) for join in self.pairs)
-        return joins + 4000 * self._depths[self.root]
+        return joins + LEVEL_TIME * self._depths[self.root]
 
     def _set_weights_aside(self) -> dict[int, int]:
         """Leave out the weights that no join needs yet, until the best place for them is known."""
@@ -98,7 +100,7 @@ class Tree:
             place = 0
             if len(queue) > 1 and self.scopes[queue[0][-1]] != self.scopes[first]:
                 partners = (entry[-1] for entry in queue[:_PARTNERS_TRIED])
-                sizes = [self.size(self._result(first, partner)) for partner in partners]
+                sizes = [max(_TINY, self.size(self._result(first, own))) for own in partners]
                 place = sizes.index(min(sizes))
             joined = self._join(first, queue.pop(place)[-1])
             if queue:
@@ -106,6 +108,8 @@ class Tree:
 
     def _rank(self, tensor: int) -> tuple[int, int, int, int]:
         # Equal scopes stand together, shallowest first, so that a hub's children pair off evenly.
+        if self.entries[tensor] <= _TINY:
+            return 0, 0, self._depths[tensor], tensor
         return self.entries[tensor], hash(self.scopes[tensor]), self._depths[tensor], tensor
 
     def _result(self, left: int, right: int) -> Scope:

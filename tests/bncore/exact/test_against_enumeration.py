@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 from bncore import enumeration
-from bncore.errors import Error, ImpossibleEvidence
-from bncore.evidence import BeliefsCannotHold, Evidence, Finding, Kind
+from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence
+from bncore.evidence import Evidence, Finding, Kind
 from bncore.exact import Engine, algebra, batch, best, model, plan, solver, tree
 from bncore.exact.passes import Pass
 from bncore.exact.solver import Solver

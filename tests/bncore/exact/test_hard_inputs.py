@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import generated
 from bncore import Engine, Error, ImpossibleEvidence, LimitExceeded, Network, Node, NoisyMax
-from bncore.evidence import BeliefsCannotHold
+from bncore.errors import BeliefsCannotHold
 from bncore.node import YES_NO
 
 
@@ -174,6 +174,15 @@ def test_beliefs_about_near_copies_hold(slip):
     for asked in (findings, engine.belief_weights(findings)):
         np.testing.assert_allclose(engine.posteriors(asked).flat[::2], [0.7, 0.69], atol=1e-10)
     assert engine.posteriors(findings).log10_evidence == 0
+
+
+def test_beliefs_along_links_of_very_different_strengths_hold():
+    slips = [1e-2, 1e-12, 1e-4, 1e-8]
+    links = (yes_no(f"N{at + 1}", [1 - slip, slip], f"N{at}") for at, slip in enumerate(slips))
+    wanted = [0.3, 0.301, 0.3, 0.302, 0.3001]
+    findings = [f"belief(N{at}={yes}:{1 - yes})" for at, yes in enumerate(wanted)]
+    beliefs = Engine(Network((yes_no("N0", 0.5), *links))).posteriors(findings)
+    np.testing.assert_allclose(beliefs.flat[::2], wanted, atol=1e-10)
 
 
 @pytest.mark.parametrize("other", ["belief(B=0.2:0.8)", "belief(B=0.6999:0.3001)", "B=yes"])

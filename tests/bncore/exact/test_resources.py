@@ -41,7 +41,13 @@ def test_a_hopeless_network_is_refused_with_its_size(make):
 
 def test_a_refusal_allocates_next_to_nothing():
     engine = Engine(generated.grid(16), memory=10**6)
-    assert peak_bytes(lambda: pytest.raises(OverBudget, engine.posteriors)) < engine.cost.memory / 3
+    needed = engine.cost.memory
+
+    def refuse():
+        with pytest.raises(OverBudget):
+            engine.posteriors()
+
+    assert needed > 10**7 and peak_bytes(refuse) < 10**5
 
 
 def test_past_the_budget_it_plans_for_the_question():
