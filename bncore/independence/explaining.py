@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bncore import graph
 from bncore.beliefs import Beliefs
-from bncore.evidence import Evidence, Finding
+from bncore.evidence import Finding
 from bncore.independence.flow import Flow
 from bncore.node import Array, NoisyMax
 
@@ -17,7 +18,12 @@ from bncore.node import Array, NoisyMax
 _NOTICEABLE = 0.02
 # Each candidate costs a walk over the graph, so only the largest falls are examined.
 _MOST_CANDIDATES = 6
-_ROUNDING = 1 + 1e-9
+_MOST_EFFECTS = 3
+_MARGIN = 1.001
+_SMALL_TABLE = 4096
+_FITTED = 1e-4
+_FITTING_ROUNDS = 40
+_FITTING_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,11 @@ def explaining_away(before: Beliefs, after: Beliefs) -> ExplainedAway | None:
     falls = sorted(_falls(before, after, rivals - flow.known))
     for _, rival, state in falls[:_MOST_CANDIDATES]:
         shared = [effect for effect in effects if rival in flow.parents(effect)]
-        explained = (at for at in shared if _both_explain(before, after, at, cause, rival, state))
-        effect = next(explained, None)
-        if effect is not None and _otherwise_independent(flow, cause, rival, shared):
+        if not _otherwise_independent(flow, cause, rival, shared):
+            continue
+        for effect in shared[:_MOST_EFFECTS]:
+            if not _both_explain(before, after, effect, cause, rival, state):
+                continue
             node, cell = network.nodes[rival], network.offsets[rival] + state
             chances = float(before.flat[cell]), float(after.flat[cell])
             return ExplainedAway(
@@ -86,7 +94,9 @@ def _falls(before: Beliefs, after: Beliefs, nodes: set[int]) -> Iterator[tuple[f
 def _otherwise_independent(flow: Flow, cause: int, rival: int, effects: list[int]) -> bool:
     """Whether nothing would join the two without the findings on and below these effects."""
     network = flow.network
-    children = [flow.children(node) for node in range(len(network))]
+    children = (
+        [flow.children(node) for node in range(len(network))] if flow.cut else network.children
+    )
     dropped = graph.reachable(children, effects) | {cause}
     rest = replace(flow, known=flow.known - dropped, heard=flow.heard - dropped)
     if cause in flow.cut and cause in rest.openers:
@@ -98,35 +108,65 @@ def _otherwise_independent(flow: Flow, cause: int, rival: int, effects: list[int
 def _both_explain(
     before: Beliefs, after: Beliefs, effect: int, cause: int, rival: int, state: int
 ) -> bool:
+    """Whether the new finding and the rival's state each make the effect's evidence likelier."""
     network = after.network
-    weights = {parent: before.vector(network.names[parent]) for parent in network.parents[effect]}
-    expected = _predict(before, effect, weights)
-    logs = Evidence(network, before.findings).log_weights.get(effect)
-    if logs is not None:
-        support = np.exp(logs - logs.max())
-    else:
-        # Findings further down favour the states that are likelier than the parents account for.
-        seen = before.vector(network.names[effect])
-        support = np.divide(seen, expected, out=np.zeros_like(seen), where=expected > 0)
+    parents = network.parents[effect]
+    small = math.prod(network.nodes[effect].shape) <= _SMALL_TABLE
+    kept = [parent for parent in parents if small or parent in (cause, rival)]
+    table = _averaged(before, effect, kept)
+    *alone, support = _scales(table, [before.vector(network.names[at]) for at in (*kept, effect)])
 
     def fit(parent: int, chances: Array) -> float:
-        return float(_predict(before, effect, {**weights, parent: chances}) @ support)
+        total = table @ support
+        for other, own in zip(kept, alone, strict=True):
+            total = (chances if other == parent else own) @ total.reshape(len(own), -1)
+        return float(total[0])
 
-    new_cause, new_rival = (after.vector(network.names[node]) for node in (cause, rival))
-    certain = (np.arange(len(new_rival)) == state).astype(float)
-    return (
-        fit(cause, new_cause) > float(expected @ support) * _ROUNDING
-        and fit(rival, certain) > fit(rival, new_rival) * _ROUNDING
-    )
+    usual = fit(cause, alone[kept.index(cause)]) * _MARGIN
+    certain = (np.arange(network.sizes[rival]) == state).astype(float)
+    return min(fit(cause, after.vector(network.names[cause])), fit(rival, certain)) > usual
 
 
-def _predict(beliefs: Beliefs, child: int, weights: Mapping[int, Array]) -> Array:
-    """The child's distribution if its parents were independent, with these distributions."""
-    cpt = beliefs.network.nodes[child].cpt
-    chances = [weights[parent] / weights[parent].sum() for parent in beliefs.network.parents[child]]
+def _averaged(beliefs: Beliefs, child: int, kept: list[int]) -> Array:
+    """The child's table over the `kept` parents, with the others averaged by their posteriors."""
+    network = beliefs.network
+    cpt, parents = network.nodes[child].cpt, network.parents[child]
+    weights = [None if at in kept else beliefs.vector(network.names[at]) for at in parents]
+    shape = [network.sizes[at] for at in (*kept, child)]
     if isinstance(cpt, NoisyMax):
-        mixed = tuple((own @ rows)[None] for own, rows in zip(chances, cpt.effects, strict=True))
-        return NoisyMax(cpt.leak, mixed).rows([0] * len(mixed))
-    for own in chances:
-        cpt = own @ cpt.reshape(len(own), -1)
-    return cpt
+        effects = tuple(
+            rows if own is None else (own @ rows / own.sum())[None]
+            for own, rows in zip(weights, cpt.effects, strict=True)
+        )
+        axes = iter(np.indices(shape[:-1], sparse=True))
+        return NoisyMax(cpt.leak, effects).rows([next(axes) if w is None else 0 for w in weights])
+    leading = 1
+    for parent, own in zip(parents, weights, strict=True):
+        if own is None:
+            leading *= network.sizes[parent]
+        else:
+            cpt = own @ cpt.reshape(leading, len(own), -1)
+    return cpt.reshape(shape)
+
+
+def _scales(table: Array, marginals: list[Array]) -> list[Array]:
+    """A weight for each state on each axis, under which the table has these marginals.
+
+    For a family's posteriors, those are the parents' chances without the evidence on the child,
+    and that evidence's likelihood. Proportional fitting recovers them without any inference.
+    """
+    scales = [np.ones(size) for size in table.shape]
+    fitted = np.array(table)
+    for _ in range(min(_FITTING_ROUNDS, max(_FITTING_CELLS // table.size, 2))):
+        worst = 0.0
+        for axis in reversed(range(table.ndim)):
+            view = fitted.reshape(math.prod(table.shape[:axis]), table.shape[axis], -1)
+            sums = view.sum(axis=(0, 2))
+            ratio = np.divide(marginals[axis], sums, out=np.zeros_like(sums), where=sums > 1e-150)
+            worst = max(worst, float(abs(ratio[ratio > 0] - 1).max(initial=0)))
+            view *= ratio[:, None]
+            scales[axis] *= ratio
+            scales[axis] /= scales[axis].sum() or 1
+        if worst < _FITTED:
+            break
+    return scales

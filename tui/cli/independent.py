@@ -74,12 +74,12 @@ def run(args: argparse.Namespace) -> None:
 
 def _given(network: bncore.Network, typed: list[str]) -> list[str]:
     """Each value is a name, or several with commas between."""
-    from bncore.text import match_name, split_outside, unquote
+    from bncore.text import match_name
+    from tui.commands.lists import typed_names
 
     names = []
     for text in typed:
-        parts = [text] if match_name(text, network.index) else split_outside(text, ",")
-        for name in map(unquote, parts):
+        for name in typed_names(text, network.index):
             if "=" in name and not match_name(name, network.index):
                 raise bncore.Error(f"--given takes a node without a state; write -e {name}")
             names.append(network.find(name).name)

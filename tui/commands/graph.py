@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bncore.errors import Error
 from bncore.independence.flow import pair
-from bncore.text import match_name, split_outside, suggest, unquote
+from bncore.text import split_outside, suggest
 from tui.commands.completion import nodes
+from tui.commands.lists import typed_names
 from tui.panes.graph import FORMS, GraphPane
 from tui.panes.independence import IndependencePane
 from tui.session import Session
@@ -30,9 +31,7 @@ def independence(session: Session, typed: str) -> None:
     if not typed:
         session.panes.toggle(IndependencePane)
         return
-    whole = match_name(unquote(typed), session.network.index)
-    parts = [typed] if whole else split_outside(typed, "," if "," in typed else " ")
-    names = [session.network.find(unquote(part)).name for part in parts if part.strip()]
+    names = [session.network.find(one).name for one in typed_names(typed, session.network.index)]
     if len(names) > 2:
         raise Error("name one node or two; the findings on screen are what is given")
     if len(names) == 2:

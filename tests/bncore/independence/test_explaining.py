@@ -1,12 +1,15 @@
+from dataclasses import replace
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
 
 import bncore
 from bncore.enumeration import posteriors
-from bncore.independence import explaining_away
+from bncore.independence import d_separated, explaining_away
 from bncore.sampling import Settings, estimate
-from tests.generate import seeds
+from tests.generate import random_network, seeds
 from tests.graphs import from_arrows, from_parents
 
 
@@ -67,6 +70,31 @@ def test_causes_with_a_common_cause_count_only_once_it_is_known():
 
 def test_two_shared_effects_are_still_explaining_away():
     assert step(from_arrows("A>E B>E A>F B>F"), "E=yes, F=yes", "A=yes").node == "B"
+
+
+def test_whatever_is_named_was_made_likelier_by_the_collider():
+    named = 0
+    for seed in range(400):
+        network = random_network(seed, most_nodes=5, zeros=0)
+        for effect in (node for node in network if len(node.parents) > 1):
+            seen, cause = f"{effect.name}=s0", effect.parents[0]
+            apart = all(d_separated(network, *two) for two in combinations(effect.parents, 2))
+            if apart and (found := step(network, seen, f"{cause}=s0")):
+                named += 1
+                prior, before = posteriors(network), posteriors(network, seen)
+                assert before[cause]["s0"] > prior[cause]["s0"]
+                assert found.after < found.before > prior[found.node][found.state]
+    assert named > 10
+
+
+@pytest.mark.parametrize("noisy", [True, False])
+def test_a_collider_with_a_very_long_table(noisy):
+    causes = [f"C{at}" for at in range(13)]
+    network = from_parents({**{cause: [] for cause in causes}, "E": causes})
+    if not noisy:
+        network = network.with_node(replace(network["E"], cpt=network["E"].table))
+    assert step(network, "E=yes", "C5=yes").state == "yes"
+    assert step(network, "E=yes", "C5=no") is None
 
 
 def test_a_retraction_or_an_edit_is_no_new_finding():
