@@ -42,8 +42,9 @@ def resume(store: Store, lesson: Lesson, seed: int) -> Sitting:
 def suggested(store: Store, names: Sequence[str]) -> int:
     """Which lesson to offer: the one last left, unless it was finished, and then the next."""
     last = next((name for name in reversed(store.section(_SECTION)) if name in names), names[0])
-    start: int = names.index(last)
-    for at in (*range(start, len(names)), *range(start)):
+    start = names.index(last)
+    for turn in range(len(names)):
+        at = (start + turn) % len(names)
         record = _record(store, names[at])
         if record.get("step") or record.get("score") is None:
             return at

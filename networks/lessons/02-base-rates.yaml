@@ -43,12 +43,13 @@ steps:
     select: JohnCalls
     text: >
       Suppose that there is a burglary. The alarm rings
-      {P(Alarm=yes | Burglary=yes) as chance} of the time, and your neighbour John phones
+      {P(Alarm=yes | Burglary=yes)} of the time, and your neighbour John phones
       for {P(JohnCalls=yes | Alarm=yes)} of alarms. How likely is it that John calls?
     predict: P(JohnCalls=yes | Burglary=yes)
     after: >
-      Reasoning along the arrows is easy: about 0.94 × 0.9, and a little more for the times
-      that he calls with no alarm. John is a good witness, who reports most burglaries.
+      Reasoning along the arrows is easy: about {P(Alarm=yes | Burglary=yes) as decimal} ×
+      {P(JohnCalls=yes | Alarm=yes) as decimal}, and a little more for the times that
+      he calls with no alarm. John is a good witness, who reports most burglaries.
 
   - title: From effect to cause
     findings: JohnCalls=yes

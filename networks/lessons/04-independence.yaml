@@ -162,5 +162,5 @@ steps:
       If each cause acts on its own, one number for each will do: how often it alone brings
       on a fever. One more, the **leak**, stands for all other causes. This is a
       **noisy-OR**, and it fills all {rows(Fever)} rows from {parameters(Fever)} numbers.
-      With a cold and flu, you escape a fever only by escaping both and the leak:
-      0.8 × 0.2 × 0.99.
+      With a cold and flu, you escape a fever only by escaping both of them and the leak, so
+      those three chances are multiplied.

@@ -3,13 +3,22 @@ title: Learning by counting
 about: Tables from cases, the trouble with zero, and Laplace smoothing.
 
 networks:
+  blank:
+    name: Tennis, before learning
+    about: The arrows of naive Bayes, with every table still even.
+    nodes:
+      Play: {table: 1/2}
+      Outlook: {states: [sunny, overcast, rain], parents: [Play], otherwise: [1/3, 1/3, 1/3]}
+      Temperature: {states: [hot, mild, cool], parents: [Play], otherwise: [1/3, 1/3, 1/3]}
+      Humidity: {states: [high, normal], parents: [Play], otherwise: [1/2, 1/2]}
+      Wind: {states: [weak, strong], parents: [Play], otherwise: [1/2, 1/2]}
   raw: {cases: tennis.csv, naive_bayes: Play, smoothing: 0}
   add-one: {cases: tennis.csv, naive_bayes: Play, smoothing: 1}
   add-thousand: {cases: tennis.csv, naive_bayes: Play, smoothing: 1000}
 
 steps:
   - title: Fourteen days
-    network: raw
+    network: blank
     targets: [Play]
     select: Play
     view: graph
@@ -24,15 +33,18 @@ steps:
     select: Outlook
     text: >
       To learn an entry, take the cases that fit its row, and see what share of them have its
-      state. There was no play on 5 days. Of those, 3 were sunny and 2 were rainy. What is
-      P(Outlook=sunny | Play=no)?
-    predict: P(Outlook=sunny | Play=no)
+      state. There was no play on {14 * P(Play=no)@raw as whole} days. Of those,
+      {14 * P(Play=no, Outlook=sunny)@raw as whole} were sunny and
+      {14 * P(Play=no, Outlook=rain)@raw as whole} were rainy. What is P(Outlook=sunny | Play=no)?
+    predict: P(Outlook=sunny | Play=no)@raw
     within: 2%
     after: >
-      3 out of 5. No other tables make these 14 days likelier than the counted ones do, so
+      No other tables make these 14 days likelier than the counted ones do, so
       they are called the **maximum likelihood** estimates.
 
   - title: The counts
+    network: raw
+    targets: [Play]
     select: Outlook
     view: counts
     text: >
@@ -62,25 +74,28 @@ steps:
     findings: Outlook=overcast
     select: Outlook
     text: >
-      It was overcast on 4 days, and tennis was played on all 4. Today is overcast. What
+      It was overcast on {14 * P(Outlook=overcast) as whole} days, and tennis was played on
+      all of them. Today is overcast. What
       chance of play does the counted model give?
     predict: P(Play=yes | Outlook=overcast)
     after: >
-      Certainty, from four days. The zero turns "never seen" into "impossible", and no other
+      Certainty, from so few days. The zero turns "never seen" into "impossible", and no other
       evidence can undo a zero in a product. Make it hot, humid and windy as well, and the
       answer is still {P(Play=yes | Outlook=overcast, Temperature=hot, Humidity=high, Wind=strong)}.
 
   - title: Laplace smoothing
     select: Outlook
-    view: counts
     text: >
-      The cure is to pretend that you saw everything once more than you did. Add a
-      **pseudo-count** of 1 to each count in the row for no play: sunny, overcast and rain.
+      The cure is to pretend that you saw everything once more than you did. The days
+      without play were {14 * P(Play=no, Outlook=sunny) as whole} sunny,
+      {14 * P(Play=no, Outlook=overcast) as whole} overcast and
+      {14 * P(Play=no, Outlook=rain) as whole} rainy. Add a **pseudo-count** of 1 to each.
       What does P(Outlook=sunny | Play=no) become?
     predict: P(Outlook=sunny | Play=no)@add-one
     within: 2%
     after: >
-      (3 + 1) / (5 + 3): the total grows by one for each state. Overcast rises from nothing to
+      ({14 * P(Play=no, Outlook=sunny) as whole} + 1) / ({14 * P(Play=no) as whole} + 3): the
+      total grows by one for each state. Overcast rises from nothing to
       {P(Outlook=overcast | Play=no)@add-one}. This is **Laplace smoothing**.
 
   - title: Try it

@@ -68,7 +68,8 @@ steps:
   - title: Fill in its table
     select: Slippery
     text: >
-      Say that wet grass is slippery 70% of the time, and dry grass 5%.
+      Say that wet grass is slippery {P(Slippery=yes | WetGrass=yes)@slippery} of the time,
+      and dry grass {P(Slippery=yes | WetGrass=no)@slippery}.
 
       Press `e` to edit the table. Type `0.7` and press `Enter`. Then go `↓` a row, type `0.05` and
       press `Enter`. The other column follows, since each row adds up to 1.

@@ -8,6 +8,7 @@ from bncore.lessons import Choice, Prediction, bundled_lessons
 from tests.command import bntui
 from tests.driver import Driver
 from tui.draw.lesson import figure_text
+from tui.draw.numbers import decimal
 from tui.draw.text import crop, plain
 
 # The keys that each task's text tells the student to press.
@@ -60,6 +61,9 @@ def answer(app, name):
         assert not re.search(
             rf"(?<![\d.]){re.escape(typed)}(?![\d.]| of)", "".join(map(plain, pane(app).text()))
         )
+        # The dentist's answers happen to equal entries of other tables.
+        if 0 < step.ask.answer.value < 1 and (name != "joint" or len(typed) > 3):
+            assert decimal(step.ask.answer.value) not in around_the_lesson(app).split(), app.screen
         app.type(f"{typed}\n")
     elif isinstance(step.ask, Choice):
         app.press(str(min(step.ask.right) + 1))
@@ -93,13 +97,13 @@ def test_every_lesson_can_be_played_by_keys(summary, size):
 def test_a_wrong_guess_is_corrected_and_the_place_is_remembered():
     with Driver() as app:
         app.command("lessons base-rates").press("]").type("80")
-        assert "read as 80.0%" in app.screen
+        assert "read as 80%" in app.screen
         assert not app.session.findings[1:]
-        assert "you said 80.0%. It is 1.6%." in app.press("enter").screen
+        assert "you said 80%. It is 1.6%." in app.press("enter").screen
         assert "1.6%" in around_the_lesson(app)
     with Driver() as app:
         assert "step 2 of 8" in app.press("L").line("Base rates")
-        assert "you said 80.0%" in app.press("enter").screen
+        assert "you said 80%" in app.press("enter").screen
 
 
 def test_revealing_gives_up_and_closing_shows_the_answers_again():

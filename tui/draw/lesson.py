@@ -17,7 +17,9 @@ KeyNames = Callable[[str], str]
 
 def figure_text(figure: Figure) -> str:
     if figure.form == "chance":
-        return chance(figure.value)
+        # In a sentence, exactly 90% reads better than 90.0%.
+        text, percent = chance(figure.value), f"{figure.value * 100:.10g}%"
+        return percent if text.endswith("%") and len(percent) < len(text) else text
     if abs(figure.value) < 1e15 and (figure.form == "whole" or abs(figure.value) >= 1000):
         return f"{figure.value:,.0f}"
     return decimal(figure.value).replace("e+", "e")
