@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A reader's many small objects form no cycles, and searching them again and again is slow."""
     running = gc.isenabled()
     gc.disable()
@@ -37,7 +37,7 @@ class Format(NamedTuple):
 
     def read(self, data: bytes, file: str) -> Network:
         reader = import_module(f"bncore.formats.{self.reader}")
-        with _collector_paused():
+        with collector_paused():
             network: Network = reader.read(data, file)
         return network
 
