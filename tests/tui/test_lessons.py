@@ -174,7 +174,7 @@ def test_hidden_answers_show_nowhere(keys):
         with Driver(network, size=(140, 45)) as app:
             app.press("H").command("watch P(Alarm=yes)").command("JohnCalls=yes")
             app.command("find Alarm").press(*keys.split())
-            seen.append((re.sub(r" +n [\d,k.]+, effective.*", "", app.screen), app.clipboard))
+            seen.append((app.screen, app.clipboard))
     assert seen[0] == seen[1]
 
 
