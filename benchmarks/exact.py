@@ -8,7 +8,9 @@ by the processor time that it takes.
 from __future__ import annotations
 
 import argparse
+import math
 import os
+import resource
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -56,15 +58,18 @@ def sit(contender: str, name: str, seed: int, seconds: float) -> Sitting:
 
     A peer stops walking when its time is up, so its sitting may be understated.
     """
+    # The peers that the targets name get longer to give any answer at all.
+    patience = math.ceil({OURS: 60, COMPILED: 2 * seconds}.get(contender, 5 * seconds))
+    resource.setrlimit(resource.RLIMIT_CPU, (patience, patience))
     network = bncore.load(network_path(name))
     path = [{}, *walk(network, np.random.default_rng(seed))]
     start = CONTENDERS[contender][1](network)
-    began = time.perf_counter()
+    began = time.process_time()
     sittings: list[list[float]] = []
-    while len(sittings) < SITTINGS and (not sittings or time.perf_counter() - began < seconds / 4):
+    while len(sittings) < SITTINGS and (not sittings or time.process_time() - began < seconds / 4):
         times, answers, answer = [], [], None
         for findings in path:
-            if contender != OURS and len(times) > 2 and time.perf_counter() - began > seconds:
+            if contender != OURS and len(times) > 2 and time.process_time() - began > seconds:
                 break
             before = time.process_time()
             answer = answer or start()
@@ -84,10 +89,8 @@ def run_all(names: Sequence[str], seed: int, seconds: float) -> dict[str, Result
 
     def rows() -> Iterator[list[object]]:
         for name in names:
-            # The peers that the targets name get longer to give any answer at all.
-            patience = {COMPILED: 2 * seconds + 1, OURS: 60}
             results[name] = {
-                own: isolated(sit, own, name, seed, seconds, seconds=patience.get(own, 6 * seconds))
+                own: isolated(sit, own, name, seed, seconds, seconds=600, gigabytes=6)
                 for own in installed
             }
             yield [name, *(describe(sitting) for sitting in results[name].values())]
@@ -135,7 +138,10 @@ def gap(results: Results, peers: Sequence[str]) -> float | None:
 
 def comparison(name: str, results: Results) -> list[object]:
     ours = results[OURS]
-    ratios = [step_ratio(results, peers) for peers in (AGRUM, [CPP], [COMPILED])]
+    ratios = [
+        step_ratio(results, peers) if peers[0] in results else "not installed"
+        for peers in (AGRUM, [CPP], [COMPILED])
+    ]
     gaps = [gap(results, peers) for peers in ([*AGRUM, COMPILED], [CPP])]
     return [name, *ratios, sitting_ratio(results), *gaps, ours and ours.megabytes]
 
@@ -157,11 +163,11 @@ def targets(results: dict[str, Results]) -> Iterator[list[object]]:
             yield verdict(f"Step against pyAgrum, worst of {label}", ratios, 3)
     everything = results.values()
     raced = [own for own in everything if (peer := own.get(CPP)) and peer.nodes >= 30]
-    yield verdict(
-        "Step against bayesian-cpp, from 30 nodes", [step_ratio(r, [CPP]) for r in raced], 1
-    )
-    slow = [own for own in everything if (best_peer_sitting(own) or 0) > 0.1]
-    yield verdict("Sitting against a best peer over 100 ms", list(map(sitting_ratio, slow)), 2)
+    if raced:
+        ratios = [step_ratio(own, [CPP]) for own in raced]
+        yield verdict(f"Step against {CPP}, from 30 nodes up", ratios, 1)
+    if slow := [own for own in everything if (best_peer_sitting(own) or 0) > 0.1]:
+        yield verdict("Sitting against a best peer over 100 ms", list(map(sitting_ratio, slow)), 2)
     peaks = [ours.megabytes if (ours := own[OURS]) else None for own in everything]
     yield verdict(f"Peak MB, exact on all {len(results)} networks", peaks, 0, 500)
     for peer in (*AGRUM, COMPILED):

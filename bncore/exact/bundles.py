@@ -83,13 +83,13 @@ def _assemble(parts: list[Indices], offsets: list[tuple[int, int, int, int]]) ->
     shifts = np.array(offsets).T
     starts, entries = shifts[2].copy(), shifts[3]
     shifts[2] = entries.cumsum() - entries
-    places = np.concatenate(parts, axis=1)
+    places = np.concatenate(parts, axis=1, dtype=np.intp)
     places += shifts[:3].repeat([part.shape[1] for part in parts], axis=1)
     targets = (starts - shifts[2]).repeat(entries)
     return Bundle(places[0], places[1], places[2], targets + np.arange(len(targets)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _terms(layout: Layout, roles: tuple[int, int, int]) -> Indices:
     """For each term of a join, its entry in each of the three tensors, in the order of `roles`."""
     if roles != (_LEFT, _RIGHT, _RESULT):
@@ -97,5 +97,4 @@ def _terms(layout: Layout, roles: tuple[int, int, int]) -> Indices:
     entries = np.arange(layout.entries)
     starts = np.array((*layout.operand_starts(entries), entries))
     steps = np.multiply.outer((layout.left[2], layout.right[1], 0), np.arange(layout.summed))
-    terms: Indices = (starts[:, None, :] + steps[:, :, None]).reshape(3, -1)
-    return terms
+    return np.reshape(starts[:, None, :] + steps[:, :, None], (3, -1)).astype(np.int16)

@@ -12,7 +12,7 @@ from bncore.exact.tree import Structure, Tree
 
 # Past this many entries by the crudest orders, no better one can help.
 _HOPELESS = 2.0**64
-# A better order, or annealing, saves this factor at most, so further over budget the search gives up.
+# A better order, or annealing, saves this factor at most. Further over budget, neither is tried.
 _WITHIN_REACH, _WITHIN_REACH_OF_ANNEALING = 300, 10
 _ORDER_STEP_TIME = 1000
 _MOVE_TIME = 800

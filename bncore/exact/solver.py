@@ -118,7 +118,7 @@ class Solver:
     def compile(
         self, given: Given, wanted: Collection[int] | None, complete: bool = False
     ) -> Compiled:
-        """The whole network's plan, unless it does not fit or one for this question is far cheaper."""
+        """The whole network's plan, unless it does not fit or this question needs far less."""
         is_early = self._shortcuts and not (self._wholes or self._earlier or complete)
         if is_early and len(self.network) >= _LARGE_NETWORK and self._is_small_part(given, wanted):
             self._shortcuts -= 1
