@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bncore.beliefs import Beliefs
-from bncore.errors import Error, ImpossibleEvidence
-from bncore.evidence import BeliefsCannotHold, Finding, Findings, resolve
+from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence
+from bncore.evidence import Finding, Findings, resolve
 from bncore.progress import checkpoint
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ import numpy as np
 
 from bncore.analysis.target import find_target, split
 from bncore.beliefs import Beliefs
-from bncore.evidence import BeliefsCannotHold, Evidence, Finding, Findings, Kind, resolve
+from bncore.errors import BeliefsCannotHold
+from bncore.evidence import Evidence, Finding, Findings, Kind, resolve
 from bncore.progress import checkpoint
 
 if TYPE_CHECKING:

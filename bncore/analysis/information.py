@@ -11,8 +11,8 @@ import numpy as np
 
 from bncore.analysis.target import honest
 from bncore.beliefs import Beliefs
-from bncore.errors import Error, LimitExceeded
-from bncore.evidence import BeliefsCannotHold, Finding, Findings, Kind
+from bncore.errors import BeliefsCannotHold, Error, LimitExceeded
+from bncore.evidence import Finding, Findings, Kind
 from bncore.node import Array
 from bncore.progress import checkpoint
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from bncore.analysis.question import Open, Question, Term, parse_question
 from bncore.analysis.target import honest
-from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
-from bncore.evidence import BeliefsCannotHold, Finding, Findings, Kind, resolve
+from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence, LimitExceeded
+from bncore.evidence import Finding, Findings, Kind, resolve
 from bncore.network import Network
 from bncore.node import Array
 from bncore.progress import checkpoint

@@ -11,6 +11,7 @@ from bncore.errors import Error
 from bncore.evidence import Finding
 from tui.commands.action import Shortcut
 from tui.draw.comparison import comparison_table, in_reading_order
+from tui.draw.numbers import number_format
 from tui.draw.text import Row, wrap
 from tui.panes.base import Sheet, clamp
 from tui.panes.what_if import MOST_ROWS, WhatIf, rest_row
@@ -18,6 +19,11 @@ from tui.solver import Work
 
 if TYPE_CHECKING:
     from tui.session import Session
+
+
+def _fitting(width: int) -> int:
+    """How many scenarios have room beside the names, the prior and the gap."""
+    return max(1, (width - 32) // (number_format.width + 1))
 
 
 class ComparePane(WhatIf[Comparison]):
@@ -39,7 +45,9 @@ class ComparePane(WhatIf[Comparison]):
 
     def note(self) -> Row:
         left_out = len(self._left_out.intersection(self.session.network.scenarios))
-        return super().note() or [(f"{left_out} left out", "accent")] * bool(left_out)
+        unseen = len(self._scenarios()) - _fitting(self.width)
+        remarks = [f"{left_out} left out"] * bool(left_out) + [f"← → {unseen} more"] * (unseen > 0)
+        return super().note() or [(", ".join(remarks), "accent")] * bool(remarks)
 
     def _scenarios(self) -> dict[str, tuple[Finding, ...]]:
         """Those not left out, and the findings on screen if none of those is the same."""
@@ -74,8 +82,8 @@ class ComparePane(WhatIf[Comparison]):
     def _lay_out(self, comparison: Comparison, width: int) -> Sheet:
         targets, column = self.session.targets, comparison.columns[self._column]
         self._listed = in_reading_order(comparison, targets)[:MOST_ROWS]
-        fitting = max(1, (width - 32) // 7)
-        first = self._column // fitting * fitting
+        fitting = _fitting(width)
+        first = max(0, self._column + 1 - fitting)
         shown = slice(first, first + fitting)
         header, evidence, *body = comparison_table(
             comparison, self._listed, targets, width, shown, column.name

@@ -85,7 +85,7 @@ class BestPane(WhatIf[Explanations]):
                 "all-states", ("enter",), "in short" if self._in_full else "all states", self.choose
             ),
             Shortcut("more-explanations", ("+",), "more", partial(self._resize, _STEP)),
-            Shortcut("fewer-explanations", ("-",), "", partial(self._resize, -_STEP)),
+            Shortcut("fewer-explanations", ("-",), "fewer", partial(self._resize, -_STEP)),
         )
 
     def _switch(self) -> None:

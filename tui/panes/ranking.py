@@ -32,7 +32,8 @@ _TALL = 20
 class NextPane(WhatIf[Ranking]):
     help = (
         "Bits are the mutual information with the targets: how much doubt about them an "
-        "observation is expected to remove. A node with no cost counts as costing 1."
+        "observation is expected to remove. A node with no cost counts as costing 1. x marks "
+        "a node that you cannot observe; a lists the marked ones, and x then takes the mark off."
     )
 
     def __init__(self, session: Session, named: Sequence[str] = ()) -> None:
@@ -135,14 +136,18 @@ class NextPane(WhatIf[Ranking]):
         """Everything fits the width."""
 
     def shortcuts(self) -> Sequence[Shortcut]:
-        ranking = self.result
+        ranking, network = self.result, self.session.network
+        marks = self.session.view.unobservable
+        marked = any(name in network and network[name].observable for name in marks)
         costs = ("by bits" if self._by_cost else "by cost") if ranking and ranking.has_costs else ""
         return (
             Shortcut("observe-this", ("enter",), "observe", self.choose),
             Shortcut("cannot-observe-this", ("x",), "can't observe", self._mark),
-            Shortcut("leaves-only", ("F",), "leaves", self._switch_leaves),
+            Shortcut("leaves-only", ("F",), "leaves only", self._switch_leaves),
             Shortcut("rank-by-cost", ("$",), costs, self._switch_costs),
-            Shortcut("list-unobservable", ("a",), "all", self._switch_marked),
+            Shortcut(
+                "list-unobservable", ("a",), "show marked" * bool(marked), self._switch_marked
+            ),
         )
 
     def _mark(self) -> None:

@@ -146,5 +146,5 @@ class AboutOneState(WhatIf[T]):
     def shortcuts(self) -> Sequence[Shortcut]:
         return (
             Shortcut("next-subject", ("right",), "next target", partial(self.sideways, 1)),
-            Shortcut("pick-subject", ("p",), "", self._pick),
+            Shortcut("pick-subject", ("p",), "pick target", self._pick),
         )
