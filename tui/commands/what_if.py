@@ -13,7 +13,6 @@ from bncore.analysis.target import parse_target
 from bncore.errors import Error
 from bncore.text import QUOTED
 from tui.commands import completion
-from tui.commands.lists import typed_names
 from tui.commands.observing import named_node
 from tui.dialogs.confirm import Answer, Confirm
 from tui.dialogs.picker import matching
@@ -80,12 +79,10 @@ def unwatch(session: Session, typed: str) -> None:
 
 
 def _about_nodes(kind: type[WhatIf[Any]], session: Session, typed: str) -> None:
-    if not typed:
+    if typed:
+        session.panes.open(kind(session, session.network.find_all(typed)))
+    else:
         session.panes.toggle(kind)
-        return
-    network = session.network
-    names = [network.find(name).name for name in typed_names(typed, network.index)]
-    session.panes.open(kind(session, names))
 
 
 def _about_a_state(kind: type[AboutOneState[Any]], session: Session, typed: str) -> None:
