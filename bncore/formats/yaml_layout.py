@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bncore.formats.yaml_tree import Items, Pairs, Scalar, Value
+from bncore.progress import checkpoint
 
 WIDTH = 96
 LONGEST_KEY = 1000  # YAML needs `?` before a key of 1,024 characters
@@ -128,7 +129,9 @@ def block(group: Group, indent: str = "", step: str = "  ") -> list[str]:
         keys = [inline(entry.key) for entry in group.entries if entry.key is not None]
         width = max((len(key) for key in keys if len(key) <= _WIDEST_ALIGNED_KEY), default=0)
     lines: list[str] = []
-    for entry in group.entries:
+    for position, entry in enumerate(group.entries):
+        if position % 4096 == 4095:
+            checkpoint()
         if group.spaced and lines:
             lines.append("")
         lines += block_entry(entry, indent, step, width)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from operator import eq
+
 import numpy as np
 
 from bncore.node import Array
+from bncore.progress import checkpoint
 from bncore.ratios import small_ratio
 from bncore.text import format_number, parse_number
 
@@ -47,11 +50,18 @@ def spell_lone(row: Array, like: str = "") -> str | None:
 def spell_rows(rows: Array, yes_no: bool) -> list[str]:
     """Each row as a list or, where all of them allow it, as a lone number."""
     values, positions = np.unique(rows, return_inverse=True)
-    speller = spell if len(values) <= _MOST_FRACTIONS else format_number
-    words = np.array(list(map(speller, values.tolist())), object)
-    cells = words[positions.reshape(rows.shape)]
-    if yes_no and all(
-        complement(yes) == no for yes, no in zip(cells[:, 0], rows[:, 1], strict=True)
-    ):
+    if len(values) > _MOST_FRACTIONS:
+        return _plain_rows(rows)
+    cells = np.array(list(map(spell, values.tolist())), object)[positions.reshape(rows.shape)]
+    if yes_no and all(map(eq, map(complement, cells[:, 0]), rows[:, 1])):
         return list(cells[:, 0])
     return [f"[{', '.join(row)}]" for row in cells.tolist()]
+
+
+def _plain_rows(rows: Array) -> list[str]:
+    """Python spells a list of floats as YAML does."""
+    texts: list[str] = []
+    for part in np.array_split(rows, rows.size // _MOST_FRACTIONS):
+        checkpoint()
+        texts += map(repr, part.tolist())
+    return texts

@@ -14,6 +14,7 @@ from bncore.errors import Error, FileError
 from bncore.evidence import Finding, parse_finding
 from bncore.formats import sums
 from bncore.formats import yaml_writer as fresh
+from bncore.formats.registry import collector_paused
 from bncore.formats.yaml_layout import Data, Entry, Group, revision
 from bncore.formats.yaml_matching import Changes, fields_of, origins, revised_fields, revised_names
 from bncore.formats.yaml_places import Places
@@ -31,6 +32,7 @@ from bncore.progress import checkpoint
 LAID_OUT_AFRESH = "the file's layout could not be kept; its comments are now at the top"
 
 
+@collector_paused()
 def patch(
     text: str, network: Network, file: str = "<text>", before: Network | None = None
 ) -> tuple[str, list[str]]:

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from bncore.evidence import Finding, Kind
+from bncore.formats.registry import collector_paused
 from bncore.formats.yaml_layout import (
     WIDTH,
     Data,
@@ -16,7 +17,6 @@ from bncore.formats.yaml_layout import (
     Prose,
     Raw,
     aligned_map,
-    block,
     block_entry,
     flow_list,
     inline,
@@ -34,11 +34,32 @@ _MOST_KEYED_ROWS = 10_000
 
 def write(network: Network) -> tuple[str, list[str]]:
     """The text, and no notes: this format holds everything."""
-    heading = block(_map(heading_fields(network)))
-    nodes = [Entry(node.name, node_data(network, node)) for node in network]
-    parts = {"nodes": Group(nodes, is_map=True, flow=False, spaced=True), **case_fields(network)}
-    sections = [heading, *(block_entry(Entry(*part), "", "  ") for part in parts.items())]
-    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n", []
+    return Writer().text(network), []
+
+
+class Writer:
+    """Writes one network after another, reusing the text of nodes that the last one shares."""
+
+    def __init__(self) -> None:
+        self._texts: dict[tuple[object, ...], str] = {}
+
+    def text(self, network: Network) -> str:
+        texts = {}
+        with collector_paused():
+            for node in network:
+                key = node, *(network[parent].states for parent in node.parents)
+                texts[key] = self._texts.get(key) or _text(
+                    node.name, node_data(network, node), "  "
+                )
+        self._texts = texts
+        nodes = "nodes:\n" + "\n\n".join(texts.values()) if texts else "nodes: {}"
+        heading = "\n".join(_text(*field) for field in heading_fields(network).items())
+        cases = (_text(*field) for field in case_fields(network).items())
+        return "\n\n".join(filter(None, [heading, nodes, *cases])) + "\n"
+
+
+def _text(key: str, value: Data, indent: str = "") -> str:
+    return "\n".join(block_entry(Entry(key, value), indent, "  "))
 
 
 def _map(fields: Mapping[str, Data], flow: bool = False) -> Group:

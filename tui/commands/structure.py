@@ -8,7 +8,7 @@ from functools import partial
 from bncore import editing, graph
 from bncore.errors import Error
 from bncore.node import YES_NO
-from bncore.text import QUOTED, count, match_name, quote, split_outside, unquote
+from bncore.text import QUOTED, count, quote, split_outside, unquote
 from tui.commands import completion
 from tui.commands.edit_mode import apply
 from tui.commands.observing import named_node
@@ -44,8 +44,7 @@ def add_child(session: Session, typed: str) -> None:
 
 def _add(session: Session, values: list[str]) -> None:
     name, states = unquote(values[0]), names_in(values[1]) or YES_NO
-    whole = match_name(unquote(values[2]), session.network.index)
-    parents = [whole] if whole else names_in(values[2])
+    parents = session.network.find_all(values[2])
     apply(
         session, f"Added {name}", lambda network: editing.add_node(network, name, states, parents)
     )
@@ -122,15 +121,12 @@ def _unlink(session: Session, parent: str, child: str) -> None:
 
 def _ends(session: Session, typed: str) -> tuple[str, str]:
     """`A B`, `A, B` or `A -> B`. With one name, the arrow goes to the selected node."""
-    network = session.network
-    whole = match_name(unquote(typed), network.index)
-    names = (
-        [whole] if whole else names_in(re.sub(rf"({QUOTED})|->|→", lambda at: at[1] or ",", typed))
-    )
+    if typed not in session.network:
+        typed = re.sub(rf"({QUOTED})|->|→", lambda found: found[1] or ",", typed)
+    names = session.network.find_all(typed)
     if len(names) not in (1, 2):
         raise Error("name a parent and a child, as in: Rain -> WetGrass")
-    parent, child = (*names, session.node.name)[:2]
-    return network.find(parent).name, network.find(child).name
+    return names[0], names[1] if len(names) == 2 else session.node.name
 
 
 def add_arrow(session: Session, typed: str) -> None:

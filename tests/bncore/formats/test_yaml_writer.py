@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import bncore
-from bncore import Network, Node
+from bncore import Network, Node, editing
 from bncore.formats.yaml_patch import same_network
-from bncore.formats.yaml_writer import write
+from bncore.formats.yaml_writer import Writer, write
 from tests.bncore.formats.support import read
 from tests.bncore.formats.test_yaml_reader import EVERY_FORM
 from tests.odd_yaml import NAMES, awkward_network
@@ -73,6 +73,13 @@ def test_every_awkward_name_survives_in_every_role():
 )
 def test_numbers_are_short_and_lose_nothing(row, text):
     assert f"table: {text}\n" in written(Network([Node("A", ("yes", "no"), (), row)]))
+
+
+def test_a_writer_that_is_kept_follows_each_edit():
+    writer, network = Writer(), read(EVERY_FORM)
+    renamed = editing.rename_state(network, "Alarm", "yes", "ringing")
+    for own in (network, renamed, editing.set_cell(renamed, "Burglary", {}, "yes", 0.5)):
+        assert writer.text(own) == written(own)
 
 
 def with_parents(rows):
