@@ -60,21 +60,22 @@ def sit(contender: str, name: str, seed: int, seconds: float) -> Sitting:
     """
     # The peers that the targets name get longer to give any answer at all.
     patience = math.ceil({OURS: 60, COMPILED: 2 * seconds}.get(contender, 5 * seconds))
+    # Under this limit Linux reads the process's clock in whole ticks, but not the thread's.
     resource.setrlimit(resource.RLIMIT_CPU, (patience, patience))
     network = bncore.load(network_path(name))
     path = [{}, *walk(network, np.random.default_rng(seed))]
     start = CONTENDERS[contender][1](network)
-    began = time.process_time()
+    began = time.thread_time()
     sittings: list[list[float]] = []
-    while len(sittings) < SITTINGS and (not sittings or time.process_time() - began < seconds / 4):
+    while len(sittings) < SITTINGS and (not sittings or time.thread_time() - began < seconds / 4):
         times, answers, answer = [], [], None
         for findings in path:
-            if contender != OURS and len(times) > 2 and time.process_time() - began > seconds:
+            if contender != OURS and len(times) > 2 and time.thread_time() - began > seconds:
                 break
-            before = time.process_time()
+            before = time.thread_time()
             answer = answer or start()
             posteriors = answer(findings)
-            times.append(time.process_time() - before)
+            times.append(time.thread_time() - before)
             answers.append(np.fromiter(chain.from_iterable(posteriors), float))
         sittings.append(times)
     first, *steps = map(min, zip(*sittings, strict=False))
@@ -178,7 +179,12 @@ def targets(results: dict[str, Results]) -> Iterator[list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("networks", nargs="*", default=f"{MIDDLING} {LARGE} {OTHERS}".split())
-    parser.add_argument("--seconds", type=float, default=2, help="how long a peer may walk")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=2,
+        help="how long a peer may walk; at 15, compiled-knowledge answers on more networks",
+    )
     parser.add_argument("--seed", type=int, default=int.from_bytes(os.urandom(3)))
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"

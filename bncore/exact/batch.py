@@ -68,7 +68,7 @@ class BatchJob:
         if plan is None:
             for row in range(len(self.cases)):
                 checkpoint()
-                self._one_case(row)
+                self._one_case(compiled, row)
         else:
             self._in_chunks(compiled.model, plan)
         names = self.network.names
@@ -76,14 +76,17 @@ class BatchJob:
         return Batch(np.minimum(self.logs, 0), posteriors, self._counts())
 
     def _compile(self) -> Compiled:
-        counting = self.weights is not None
-        whole = self.solver.whole(counting)
-        if not whole.model.can_force(self.given.forced):
-            whole = self.solver.whole(complete=True)
-        if whole.cost.fits or counting:
-            return whole
-        seen = np.flatnonzero((self.cases >= 0).any(axis=0)).tolist()
-        return self.solver.plan_for(self.solver.part(self.given, [*seen, *self.posteriors]))
+        """Without counts, only the nodes above a filled cell or a wanted node take part."""
+        solver, given = self.solver, self.given
+        if self.weights is not None:
+            return solver.whole(complete=True)
+        seen = np.flatnonzero(self.cases.max(axis=0, initial=-1) >= 0).tolist()
+        wanted = [*seen, *self.posteriors]
+        if not solver.is_small_part(given, wanted):
+            whole = solver.whole_under(given, complete=False)
+            if whole.cost.fits:
+                return whole
+        return solver.plan_for(solver.part(given, wanted))
 
     def _chunk_plan(self, compiled: Compiled) -> Plan | None:
         """None where cases do better one by one."""
@@ -97,12 +100,13 @@ class BatchJob:
             size //= 4
         return compiled.plan.for_cases(size) if size >= 4 else None
 
-    def _one_case(self, row: int) -> None:
+    def _one_case(self, compiled: Compiled, row: int) -> None:
         sizes, counting = self.network.sizes, self.weights is not None
         states = enumerate(self.cases[row].tolist())
         seen = {at: log_indicator(sizes[at], state, True) for at, state in states if state >= 0}
         given = with_weights(self.given, seen)
-        compiled = self.solver.compile(given, None if counting else self.posteriors, counting)
+        if not compiled.cost.fits:
+            compiled = self.solver.compile(given, None if counting else self.posteriors, counting)
         solved = self.solver.solve(compiled, given)
         self.logs[row] = log_chance(solved)
         if self.logs[row] == -math.inf:

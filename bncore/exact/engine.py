@@ -211,7 +211,10 @@ class Engine:
         return BatchJob(self._solver, given, cases, wanted, times if counts else None).run()
 
     def full_pass(self, findings: Findings = None) -> Array:
-        """All posteriors, join by join and with nothing reused: the benchmarks' unit of work."""
+        """All posteriors, join by join and with nothing reused: the benchmarks' unit of work.
+
+        It has no guard against underflow, and its memory comes on top of the budget.
+        """
         given = Given.of(Evidence.of(self.network, findings))
         compiled = self._solver.compile(given, None)
         if self._unbundled is None or self._unbundled.model is not compiled.model:

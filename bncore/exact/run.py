@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bncore.errors import LimitExceeded
 from bncore.exact.algebra import LOG, MAX, PLAIN, Algebra, Step
 from bncore.exact.bundles import MOST_TERMS, Bundle
 from bncore.exact.layout import Axes
 from bncore.exact.plan import Plan
 from bncore.node import Array
 from bncore.progress import checkpoint
+from bncore.text import format_size
 
 # No product of two numbers above this can underflow.
 _SMALLEST_SAFE = 1e-150
@@ -37,9 +39,15 @@ class Run:
     ) -> None:
         self.plan = plan
         self.algebra = algebra
-        self.values = np.zeros(plan.value_count)
-        self.slopes = np.zeros(plan.slope_count if algebra is not MAX else 0)
-        self._scratch = np.empty(plan.scratch_count)
+        try:
+            self.values = np.zeros(plan.value_count)
+            self.slopes = np.zeros(plan.slope_count if algebra is not MAX else 0)
+            self._scratch = np.empty(plan.scratch_count)
+        except MemoryError:
+            raise LimitExceeded(
+                f"exact inference needs about {format_size(plan.memory)}, which this machine "
+                "cannot give; lower the memory budget"
+            ) from None
         self.result = self.values[plan.starts[plan.root] :][: plan.entries[plan.root]]
         self._seed = self.slopes[plan.slope_starts[plan.root] :][: plan.entries[plan.root]]
         self._maximised = maximised

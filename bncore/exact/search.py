@@ -28,8 +28,9 @@ def find_tree(structure: Structure, budget: int, passes: float) -> Tree | float:
     The search takes about as long as that many `passes` over the best tree so far.
     """
     search = _Search(structure, passes)
-    best = search.best_order(budget / 8 * _WITHIN_REACH)
-    if best.entries > budget / 8 * _WITHIN_REACH:
+    reach = min(budget / 8 * _WITHIN_REACH, _HOPELESS / 256)
+    best = search.best_order(reach)
+    if best.entries > reach:
         return best.entries
     tree = search.tree(best)
     time = tree.time()

@@ -100,6 +100,13 @@ class Solver:
             self._wholes[complete] = Compiled(model, *found, is_whole=True)
         return self._wholes[complete]
 
+    def whole_under(self, given: Given, complete: bool) -> Compiled:
+        """A `do` can force a state that the usual model has dropped."""
+        whole = self.whole(complete)
+        if given.forced and not whole.model.can_force(given.forced):
+            return self.whole(complete=True)
+        return whole
+
     def needed(self, given: Given, wanted: Collection[int] | None) -> Collection[int]:
         """The wanted nodes, those with findings, and their ancestors. The rest sum to 1."""
         if wanted is None:
@@ -120,22 +127,20 @@ class Solver:
     ) -> Compiled:
         """The whole network's plan, unless it does not fit or this question needs far less."""
         is_early = self._shortcuts and not (self._wholes or self._earlier or complete)
-        if is_early and len(self.network) >= _LARGE_NETWORK and self._is_small_part(given, wanted):
+        if is_early and len(self.network) >= _LARGE_NETWORK and self.is_small_part(given, wanted):
             self._shortcuts -= 1
             return self.plan_for(self.part(given, wanted))
-        whole = self.whole(complete)
-        if given.forced and not whole.model.can_force(given.forced):
-            whole = self.whole(complete=True)
+        whole = self.whole_under(given, complete)
         if not whole.cost.fits:
             is_narrower = given.weights or given.forced or wanted is not None
             return self.plan_for(self.part(given, wanted, complete)) if is_narrower else whole
-        if whole.cost.work > _SLOW_WORK and self._is_small_part(given, wanted):
+        if whole.cost.work > _SLOW_WORK and self.is_small_part(given, wanted):
             part = self.plan_for(self.part(given, wanted, complete))
             if part.cost.fits and part.cost.work < whole.cost.work:
                 return part
         return whole
 
-    def _is_small_part(self, given: Given, wanted: Collection[int] | None) -> bool:
+    def is_small_part(self, given: Given, wanted: Collection[int] | None) -> bool:
         return len(self.needed(given, wanted)) <= len(self.network) / 2
 
     def make_room(self, memory: int, besides: Model | None = None) -> None:

@@ -160,6 +160,10 @@ def test_gradients_predict_the_effect_of_a_new_row(seed):
     if not before:
         return
     gradients = Engine(network).gradients(findings)
+    alone = Engine(network).gradients(findings, network.names[:1])
+    own = slice(0, alone.offsets[1])
+    np.testing.assert_allclose(alone.flat[own], gradients.flat[own])
+    assert not alone.flat[own.stop :].any()
     for node in network:
         arrays, slopes = parameter_arrays(node.cpt), parameter_arrays(gradients[node.name])
         part = rng.integers(len(arrays))

@@ -131,6 +131,20 @@ def test_a_small_question_does_not_wait_for_the_whole_plan():
     assert engine.cost_of("N3=yes", ["N0"]).entries < engine.cost.entries / 20
 
 
+def test_a_batch_past_the_budget_plans_for_the_filled_cells():
+    network = generated.all_pairs(40)
+    engine = Engine(network)
+    cases = np.full((40, len(network)), -1)
+    cases[np.arange(40), 40 + np.arange(40)] = 0
+    scattered = np.random.default_rng(0).integers(0, 2, (4, len(network)))
+    scattered[:, :3] = -1
+    for rows in (cases, scattered):
+        cells = zip(network, rows[3], strict=True)
+        findings = {node.name: node.states[state] for node, state in cells if state >= 0}
+        expected = engine.posteriors(findings, ["R0"]).vector("R0")
+        np.testing.assert_allclose(engine.batch(rows, ["R0"]).posteriors["R0"][3], expected)
+
+
 def test_plans_repeat():
     network = generated.grid(13)
     assert Engine(network).cost == Engine(network).cost
