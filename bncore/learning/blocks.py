@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bncore.node import Indices
+from bncore.progress import checkpoint
 
 Mask = NDArray[np.bool_]
 
@@ -47,6 +48,18 @@ class Block:
             if filled.all():
                 break
         return filled
+
+    def parts(self, most_rows: int) -> Iterator[Block]:
+        """The same rows in blocks of at most this many, each with its own texts only."""
+        if len(self.lines) <= most_rows:
+            yield self
+            return
+        for start in range(0, len(self.lines), most_rows):
+            rows, columns = slice(start, start + most_rows), []
+            for texts, ids in self.columns:
+                used, own = np.unique(ids[rows], return_inverse=True)
+                columns.append(Column([texts[number] for number in used.tolist()], own))
+            yield Block(columns, self.lines[rows], self.widths[rows])
 
     def row(self, row: int) -> list[str]:
         return [column.texts[column.ids[row]] for column in self.columns]
@@ -113,6 +126,7 @@ def split_evenly(text: str, separator: str, first_line: int) -> Block | None:
     starts = np.concatenate([[0], ends[:-1] + 1])
     if separator == " " and (starts == ends).any():
         return None
+    checkpoint()
     columns = _columns(data, starts, ends, width)
     if '"' in text or " " in text:
         for column in columns:
@@ -127,6 +141,7 @@ def split_evenly(text: str, separator: str, first_line: int) -> Block | None:
 
 def _columns(data: bytes, starts: Indices, ends: Indices, width: int) -> list[Column]:
     twins = _twins(data, starts, ends - starts, width)
+    checkpoint()
     used = np.zeros(len(twins), dtype=bool)
     used[twins] = True
     kept = np.flatnonzero(used)

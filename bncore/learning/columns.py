@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -72,7 +73,11 @@ class _Survey:
         for number, cell in enumerate(self.raw):
             if not number % 4096:
                 checkpoint()
-            text = cell if cell.isascii() and cell.replace(".", "").isalnum() else tidy(cell)
+            text = (
+                cell
+                if cell.isascii() and cell.replace(".", "").replace("-", "").isalnum()
+                else tidy(cell)
+            )
             self.texts.append("" if text in BLANKS else text)
             try:
                 values.append(read_number(text, self.sheet.decimal))
@@ -150,6 +155,7 @@ class _Survey:
             if len(seen) > 1:
                 others = listing(shown(text) for text in seen if text != names[key])
                 remarks.append(f"{self.name}: read {others} as {shown(names[key])}")
+        remarks += _likely_typos(self.name, {names[key]: spellings[key].total() for key in names})
         order = sorted(names, key=_natural_order)
         if set(order) == set(YES_NO):
             order = list(YES_NO)
@@ -157,6 +163,17 @@ class _Survey:
         states = np.full(len(self.raw), BLANK)
         states[list(keys)] = [position[key] for key in keys.values()]
         return _root(self.name, [names[key] for key in order]), states
+
+
+def _likely_typos(column: str, counts: dict[str, int]) -> list[str]:
+    """States that occur once, and are a slip away from a common one."""
+    common = [state for state, times in counts.items() if times >= 5][:50]
+    rare = [state for state, times in counts.items() if times == 1 and not state[-1].isdigit()]
+    return [
+        f"{column}: {shown(state)} occurs once, and became a state; did you mean {near}?"
+        for state in rare[:10]
+        for near in get_close_matches(state[:100], common, n=1, cutoff=0.7)
+    ]
 
 
 def _usual_spelling(seen: Counter[str]) -> str:

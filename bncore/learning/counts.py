@@ -16,7 +16,7 @@ from bncore.node import Array, Indices, Node, NoisyMax
 from bncore.progress import checkpoint
 
 LARGEST_PSEUDO_COUNT = 1e15
-_ROWS_AT_ONCE = 1 << 15
+_CELLS_AT_ONCE = 1 << 21
 
 
 def parameters(node: Node) -> Array:
@@ -67,10 +67,25 @@ def count_available(network: Network, cases: Cases, position: int) -> Array:
     return counts.reshape(-1, network.sizes[position])
 
 
+class _Distinct:
+    """Collects cases, and merges equal ones whenever their number has doubled."""
+
+    def __init__(self) -> None:
+        self._parts: list[Cases] = []
+
+    def add(self, cases: Cases) -> None:
+        self._parts += [cases] if len(cases) else []
+        if self._parts and sum(map(len, self._parts[1:])) > len(self._parts[0]):
+            self._parts = [Cases.joined(self._parts).merged()]
+
+    def merged(self) -> Cases | None:
+        return Cases.joined(self._parts).merged() if self._parts else None
+
+
 class Tally:
     """Counts complete rows as they stream past, and keeps only the distinct others, for EM.
 
-    No row is complete where a node is noisy, as each cause's own effect is never seen.
+    A cause's own effect is never seen, so with noisy nodes the `complete` rows are kept too.
     """
 
     def __init__(self, network: Network, parts: Iterable[Cases]) -> None:
@@ -78,38 +93,33 @@ class Tally:
         self.counts = [np.zeros_like(parameters(node)) for node in network]
         self.total = 0.0
         self.seen = np.zeros(len(network), dtype=bool)
-        self._noisy = any(node.noisy for node in network)
-        self._kept: list[Cases] = []
+        self.noisy = [position for position, node in enumerate(network) if node.noisy]
+        self._complete, self._incomplete = _Distinct(), _Distinct()
         waiting: list[Cases] = []
         for part in parts:
             waiting.append(part)
-            if sum(map(len, waiting)) >= _ROWS_AT_ONCE:
+            if sum(one.states.size for one in waiting) >= _CELLS_AT_ONCE:
                 self._add(Cases.joined(waiting))
                 waiting.clear()
         if waiting:
             self._add(Cases.joined(waiting))
-        self.incomplete = Cases.joined(self._kept).merged() if self._kept else None
+        self.complete, self.incomplete = self._complete.merged(), self._incomplete.merged()
 
     def _add(self, cases: Cases) -> None:
         if cases.weights is not None:
             cases = cases[cases.weights > 0]
-        if not len(cases):
-            return
         self.total += cases.total
         self.seen |= cases.seen
-        incomplete = ~cases.complete | self._noisy
-        if incomplete.any():
-            self._keep(cases[incomplete])
-            cases = cases[~incomplete]
+        if not (complete := cases.complete).all():
+            self._incomplete.add(cases[~complete])
+            cases = cases[complete]
+        if self.noisy:
+            self._complete.add(cases)
         for position, counts in enumerate(self.counts if len(cases) else ()):
             checkpoint()
-            family = (*self.network.parents[position], position)
-            counts += count_family(cases, family, self.network.sizes).reshape(counts.shape)
-
-    def _keep(self, cases: Cases) -> None:
-        self._kept.append(cases)
-        if sum(map(len, self._kept[1:])) > len(self._kept[0]):
-            self._kept = [Cases.joined(self._kept).merged()]
+            if not self.network.nodes[position].noisy:
+                family = (*self.network.parents[position], position)
+                counts += count_family(cases, family, self.network.sizes).reshape(counts.shape)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ import numpy as np
 import bncore
 from bncore import limits
 from bncore.errors import Error
+from bncore.learning.blocks import Mask
 from bncore.learning.cases import Cases
+from bncore.learning.complete import expected_effects
 from bncore.learning.counts import (
     Estimator,
     Tally,
@@ -27,7 +29,7 @@ from bncore.node import Array
 from bncore.progress import checkpoint
 
 if TYPE_CHECKING:
-    from bncore.exact import Batch, NoisyGradient
+    from bncore.exact import NoisyGradient
 
 Tables = dict[int, Array]
 
@@ -73,6 +75,7 @@ class Run(NamedTuple):
 def with_tables(network: Network, tables: Mapping[int, Array]) -> Network:
     nodes = list(network.nodes)
     for position, rows in tables.items():
+        checkpoint()
         nodes[position] = with_parameters(nodes[position], rows)
     return replace(network, nodes=tuple(nodes))
 
@@ -87,11 +90,10 @@ class EM:
     """Fits the nodes that have an estimator; the others keep their tables."""
 
     def __init__(
-        self, tally: Tally, cases: Cases, estimators: Mapping[int, Estimator], options: EMOptions
+        self, tally: Tally, estimators: Mapping[int, Estimator], options: EMOptions
     ) -> None:
         self.network = tally.network
         self.tally = tally
-        self.cases = cases
         self.estimators = estimators
         self.options = options
         self.engine = bncore.Engine(self.network, options.memory)
@@ -129,8 +131,10 @@ class EM:
             elif position in self.unseen or self.network.nodes[position].noisy:
                 rows = 0.9 * estimator.old + 0.1 * estimator.flat
             else:
-                counts = count_available(self.network, self.cases, position)
-                rows = estimator.estimate(counts + self.tally.counts[position] + estimator.flat)
+                counts = self.tally.counts[position] + estimator.flat
+                if self.tally.incomplete:
+                    counts += count_available(self.network, self.tally.incomplete, position)
+                rows = estimator.estimate(counts)
             tables[position] = rows
         return tables
 
@@ -168,31 +172,38 @@ class EM:
             tables[position] = rows
         return tables
 
-    def _batch(self, network: Network, cases: Cases) -> Batch:
-        self.engine = self.engine.with_network(network)
-        return self.engine.batch(cases.states.T, counts=True, weights=cases.multiplicities)
-
     def _expect(self, tables: Tables) -> Point:
-        network = with_tables(self.network, tables)
-        batches = [self._batch(network, self.cases)]
-        possible, weights = batches[0].possible, self.cases.multiplicities
-        log_likelihood = float(batches[0].log_likelihoods[possible] @ weights[possible])
-        if not possible.all():
-            # A row that breaks a kept zero still counts elsewhere, by its least unlikely story.
-            soft = {
-                position: normalised(parameters(node) + _SOFTENING)
-                for position, node in enumerate(network)
-            }
-            batches.append(self._batch(with_tables(network, soft), self.cases[~possible]))
-            log_likelihood += float(batches[1].log_likelihoods @ weights[~possible])
-        counts = []
-        for position, (node, counted) in enumerate(zip(network, self.tally.counts, strict=True)):
-            counts.append(sum((_as_rows(batch.counts[position]) for batch in batches), counted))
-            if self.tally.total > self.cases.total:
-                log_likelihood += log_score(counted, parameters(node))
+        network, complete = with_tables(self.network, tables), self.tally.complete
+        counts, impossible = list(self.tally.counts), set[int]()
+        log_likelihood = sum(map(log_score, counts, map(parameters, network)))
+        if complete:
+            for position in self.tally.noisy:
+                checkpoint()
+                counts[position], own, possible = expected_effects(network, position, complete)
+                log_likelihood += own
+                impossible.update(complete.lines[~possible].tolist())
+        if cases := self.tally.incomplete:
+            own, possible = self._add_expected(counts, network, cases)
+            log_likelihood += own
+            if not possible.all():
+                # A row that breaks a kept zero still counts elsewhere, by its likeliest stories.
+                soft = (normalised(parameters(node) + _SOFTENING) for node in network)
+                softened = with_tables(network, dict(enumerate(soft)))
+                log_likelihood += self._add_expected(counts, softened, cases[~possible])[0]
+                impossible.update(cases.lines[~possible].tolist())
         log_prior = sum(
             log_score(estimator.pseudo_counts, tables[position])
             for position, estimator in self.estimators.items()
         )
-        impossible = sorted(self.cases.lines[~possible].tolist())
-        return Point(tables, counts, log_likelihood, log_likelihood + log_prior, impossible)
+        return Point(tables, counts, log_likelihood, log_likelihood + log_prior, sorted(impossible))
+
+    def _add_expected(
+        self, counts: list[Array], network: Network, cases: Cases
+    ) -> tuple[float, Mask]:
+        """Add to `counts`; give the log-likelihood of the possible cases, and which they are."""
+        self.engine = self.engine.with_network(network)
+        weights = cases.multiplicities
+        batch = self.engine.batch(cases.states.T, counts=True, weights=weights)
+        counts[:] = map(np.add, counts, map(_as_rows, batch.counts))
+        possible = batch.possible
+        return float(batch.log_likelihoods[possible] @ weights[possible]), possible

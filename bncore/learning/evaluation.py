@@ -14,6 +14,7 @@ from bncore.learning.cases import BLANK, Cases, Reading, totals
 from bncore.learning.counts import Prior, Tally, normalised
 from bncore.learning.em import EMOptions
 from bncore.learning.fitting import fit, node_names, require_columns, require_values
+from bncore.learning.prediction import posteriors_of
 from bncore.learning.reader import ReadOptions, open_cases
 from bncore.learning.sheet import Data
 from bncore.learning.stages import stage
@@ -92,7 +93,7 @@ def evaluate(
     prior, em, node = Prior(smoothing, prior_weight), em or EMOptions(), network.find(target)
     locked, hidden = node_names(network, locked), node_names(network, hidden)
     excused = network.names if folds == 1 else [*locked, *hidden]
-    with open_cases(network, data, read, hidden) as reader:
+    with open_cases(network, data, read, dict.fromkeys(hidden, "hidden")) as reader:
         if node.name not in reader.reading.used:
             raise reader.sheet.error(f"no column gives {node.name}, so nothing can be scored")
         require_columns(reader, excused, _WAYS_OUT)
@@ -112,7 +113,7 @@ def evaluate(
                 engine = engine.with_network(learned.network)
                 remarks += [] if learned.converged else [f"EM did not converge in fold {fold + 1}"]
             tested.states[position] = BLANK
-            chances[held] = engine.batch(tested.states.T, [node.name]).posteriors[node.name]
+            chances[held] = posteriors_of(engine, tested, [node.name])[node.name]
             guesses[held] = _shares(training, position, len(node.states), prior)
     return _scored(node, folds, cases.states[position], cases, chances, guesses, reader.reading)
 

@@ -38,7 +38,7 @@ def learn_tables(
     """Learn the tables from a file of cases: by counting, or by EM where anything is unseen."""
     prior = Prior(smoothing, prior_weight)
     locked, hidden = node_names(network, locked), node_names(network, hidden)
-    with open_cases(network, data, read, hidden) as reader:
+    with open_cases(network, data, read, dict.fromkeys(hidden, "hidden")) as reader:
         require_columns(reader, [*locked, *hidden])
         tally = Tally(network, reader)
     require_values(reader, tally.seen, [*locked, *hidden])
@@ -90,13 +90,13 @@ def fit(
     }
     learned = Learned(network, network, {}, prior, tally.total, 0.0, unsmoothed=unsmoothed)
     impossible: list[int] = []
-    if tally.incomplete is None:
+    if tally.incomplete is None and not tally.noisy:
         counts = tally.counts
         tables = {position: own.estimate(counts[position]) for position, own in estimators.items()}
         fitted = with_tables(network, tables)
         log_likelihood = sum(map(log_score, counts, map(parameters, fitted)))
     else:
-        fitter = EM(tally, tally.incomplete, estimators, em or EMOptions())
+        fitter = EM(tally, estimators, em or EMOptions())
         last, counts, iterations, converged = fitter.fit()
         fitted, impossible = with_tables(network, last.tables), last.impossible
         log_likelihood = last.log_likelihood

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
 from bncore.learning.blocks import BrokenRecord, Record, records
 from bncore.learning.cells import decimal_mark, fold_header
+from bncore.progress import checkpoint
 
 SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 50_000
 _SEPARATORS = "\t;,| "
 _SEPARATOR_LINE = re.compile(r'"?sep=([ -~\t])"?[,;\t]*', re.IGNORECASE)
 _REMARK = re.compile(r"\s*(//|```|# .*: )")
@@ -29,7 +33,8 @@ class Layout(NamedTuple):
 def find_layout(lines: Sequence[str], known: Collection[str]) -> Layout | None:
     """The likeliest layout, where the header should hold `known` names; None for no rows."""
     stated = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
-    sample = ["" if _REMARK.match(line) else line for line in lines[:SAMPLE_LINES]]
+    wide = bisect(list(accumulate(map(len, lines[:SAMPLE_LINES]))), _SAMPLE_CHARACTERS)
+    sample = ["" if _REMARK.match(line) else line for line in lines[: wide + 2]]
     separators = _SEPARATORS
     if stated:
         sample[0], separators = "", stated[1]
@@ -62,6 +67,7 @@ class _Trial:
         self.fullest = max(_filled(row) for row in self.rows if len(row.cells) == self.width)
         ranks = []
         for number, row in enumerate(self.rows[:50]):
+            checkpoint()
             matches = len(wanted.intersection(map(fold_header, row.cells))) if wanted else 0
             ranks.append((matches, not self._is_title(number), -number))
         self.matches, _, first = max(ranks)

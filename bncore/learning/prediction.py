@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 import bncore
 from bncore import csvtext, limits
 from bncore.errors import Error
-from bncore.evidence import Findings, resolve
+from bncore.evidence import Finding, Findings, resolve
 from bncore.learning.blocks import Block, Mask
-from bncore.learning.cases import BLANK
+from bncore.learning.cases import BLANK, Cases
+from bncore.learning.complete import posteriors_given_the_rest
 from bncore.learning.fitting import node_names
 from bncore.learning.reader import CaseReader, ReadOptions, open_cases
 from bncore.learning.sheet import Data
@@ -21,9 +23,14 @@ from bncore.network import Network
 from bncore.node import Array
 from bncore.text import count, listing
 
+if TYPE_CHECKING:
+    from bncore.exact import Engine
+
 NOTE_COLUMN = "note"
 IMPOSSIBLE = "impossible"
+_BARE = re.compile(r"[\w.]*|-[0-9]+\.?[0-9]*")
 _NAMED_ROWS = 5
+_CHANCES_AT_ONCE = 1 << 16
 
 
 class Predictions(NamedTuple):
@@ -32,6 +39,22 @@ class Predictions(NamedTuple):
     block: Block
     posteriors: dict[str, Array]
     possible: Mask
+
+
+def posteriors_of(
+    engine: Engine, cases: Cases, targets: Sequence[str], findings: Sequence[Finding] = ()
+) -> dict[str, Array]:
+    """The targets are blank in every case. A case with no other blank skips the engine."""
+    direct = np.count_nonzero(cases.states == BLANK, axis=0) == 1
+    if findings or not direct.any():
+        return dict(engine.batch(cases.states.T, targets, findings=findings).posteriors)
+    network, (name,) = engine.network, targets
+    position = network.index[name]
+    chances = np.empty((len(cases), network.sizes[position]))
+    chances[direct] = posteriors_given_the_rest(network, cases[direct].states, position)
+    if not direct.all():
+        chances[~direct] = engine.batch(cases[~direct].states.T, targets).posteriors[name]
+    return {name: chances}
 
 
 class Predictor:
@@ -49,17 +72,19 @@ class Predictor:
         self._first_impossible: list[int] = []
 
     def __iter__(self) -> Iterator[Predictions]:
-        for block in self.reader.sheet.blocks():
+        states = sum(len(self.reader.network[name].states) for name in self.targets)
+        for block in self.reader.blocks(max(_CHANCES_AT_ONCE // states, 16)):
             cases = self.reader.read(block)
             for finding in self.findings:
                 if finding.fixes_state:
                     cases.states[self.reader.network.index[finding.node]] = BLANK
             self.reader.account(cases[block.filled()])
-            batch = self.engine.batch(cases.states.T, self.targets, findings=self.findings)
-            lines = block.lines[~batch.possible].tolist()
+            posteriors = posteriors_of(self.engine, cases, self.targets, self.findings)
+            possible = np.asarray(posteriors[self.targets[0]].any(axis=1))
+            lines = block.lines[~possible].tolist()
             self.impossible += len(lines)
             self._first_impossible = (self._first_impossible + lines)[:_NAMED_ROWS]
-            yield Predictions(block, dict(batch.posteriors), batch.possible)
+            yield Predictions(block, posteriors, possible)
         self.reader.finish()
         if self.impossible:
             more = ["more"] * (self.impossible > _NAMED_ROWS)
@@ -99,11 +124,15 @@ class Predictor:
         yield header
 
 
+def _rewritten(text: str) -> str:
+    return csvtext.cell(csvtext.unguard(text))
+
+
 def _lines(predictions: Predictions) -> list[str]:
     block, posteriors, possible = predictions
     columns = []
     for texts, ids in block.columns:
-        fields = [csvtext.cell(csvtext.unguard(text.strip())) for text in texts]
+        fields = [text if _BARE.fullmatch(text) else _rewritten(text) for text in texts]
         columns.append(np.array(fields, dtype=object)[ids].tolist())
     chances = np.hstack(list(posteriors.values()))
     pattern, blank = "%.9g," * chances.shape[1] + "\n", "," * chances.shape[1] + IMPOSSIBLE + "\n"
@@ -129,5 +158,5 @@ def predict(
     names = list(dict.fromkeys(node_names(network, targets)))
     if not names:
         raise Error("name at least one node to predict")
-    with open_cases(network, data, read, names) as reader:
+    with open_cases(network, data, read, dict.fromkeys(names, "a target")) as reader:
         yield Predictor(reader, names, findings, memory)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,9 +19,11 @@ from bncore.learning.cells import BLANKS, NOT_A_NUMBER, fold, fold_header, read_
 from bncore.learning.sheet import Data, Sheet, open_sheet
 from bncore.network import Network
 from bncore.node import Array, Node
+from bncore.progress import checkpoint
 from bncore.text import count, listing, parse_number, suggest
 
 MOST_PROBLEMS = 10
+_MOST_CELLS = 1 << 24
 _LARGEST_WEIGHT = 1e15
 T = TypeVar("T")
 
@@ -125,8 +127,11 @@ class StateMatcher:
         self.by_value = _unique(
             (parse_number(state), number) for state, number in self.exact.items()
         )
+        self._only_bins = bool(node.bins) and set(self.by_value) == {None}
 
     def match(self, cell: str) -> int:
+        if self._only_bins and (value := read_number(cell, self.decimal)) is not None:
+            return bisect_right(self.node.bins, value)
         text = tidy(cell)
         for spelling in (unguard(cell), cell, text):
             if spelling in self.exact:
@@ -179,7 +184,7 @@ class CaseReader:
     """Turns a sheet's blocks into cases, and keeps the account in `reading`."""
 
     def __init__(
-        self, sheet: Sheet, network: Network, options: ReadOptions, unread: Collection[str] = ()
+        self, sheet: Sheet, network: Network, options: ReadOptions, unread: Mapping[str, str]
     ) -> None:
         self.sheet = sheet
         self.network = network
@@ -200,12 +205,17 @@ class CaseReader:
             for position in self.columns
         }
         self._type = state_type(max(network.sizes))
-        taken = {*self.columns.values(), self._weight}
+        taken = {*matched.values(), self._weight}
         self.spare_names = [name for at, name in enumerate(sheet.names) if at not in taken]
         self.reading = Reading(
             sheet.name,
             used=[network.names[position] for position in sorted(self.columns)],
-            ignored=[name or "a column with no name" for name in self.spare_names],
+            ignored=[name or "a column with no name" for name in self.spare_names]
+            + [
+                f"{network.names[at]} ({unread[network.names[at]]})"
+                for at in matched
+                if at not in self.columns
+            ],
             absent=[name for at, name in enumerate(network.names) if at not in matched],
         )
         self._hint_at_misspellings()
@@ -219,11 +229,17 @@ class CaseReader:
                 self.near_misses[hint.removeprefix("did you mean ").removesuffix("?")] = name
                 self.reading.remarks.append(f"the column {name!r} names no node; {hint}")
 
+    def blocks(self, most_rows: int = _MOST_CELLS) -> Iterator[Block]:
+        """A narrow file has long blocks, which a large network must take in parts."""
+        for block in self.sheet.blocks():
+            yield from block.parts(min(most_rows, _MOST_CELLS // len(self.network)))
+
     def read(self, block: Block) -> Cases:
         """Every row of the block, the empty ones too."""
         states = np.full((len(self.network), len(block.lines)), BLANK, dtype=self._type)
         problems: list[Problem] = []
         for position, at in self.columns.items():
+            checkpoint()
             numbers = convert(self.sheet, block, at, self._matchers[position], problems)
             if len(problems) >= MOST_PROBLEMS:
                 break
@@ -242,7 +258,7 @@ class CaseReader:
 
     def __iter__(self) -> Iterator[Cases]:
         """The rows that are not empty, a block at a time."""
-        for block in self.sheet.blocks():
+        for block in self.blocks():
             cases, filled = self.read(block), block.filled()
             if not filled.all():
                 self.reading.empty_rows += int(np.count_nonzero(~filled))
@@ -260,13 +276,16 @@ def require_rows(sheet: Sheet, rows: int) -> None:
 
 @contextmanager
 def open_cases(
-    network: Network, data: Data, options: ReadOptions | None = None, unread: Sequence[str] = ()
+    network: Network,
+    data: Data,
+    options: ReadOptions | None = None,
+    unread: Mapping[str, str] | None = None,
 ) -> Iterator[CaseReader]:
-    """A reader of the network's cases. The columns of `unread` nodes are passed over."""
+    """A reader of the network's cases. `unread` maps nodes to why their columns go unused."""
     options = options or ReadOptions()
     known = [*network.names, *(node.label for node in network if node.label)]
     with open_sheet(data, known, options.decimal) as sheet:
-        yield CaseReader(sheet, network, options, unread)
+        yield CaseReader(sheet, network, options, unread or {})
 
 
 def read_cases(

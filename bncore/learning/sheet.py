@@ -91,7 +91,7 @@ class Sheet:
         self.names = [tidy(cell) for cell in self.header]
         self.short_rows = 0
         # Some work is done once for each column of a block, so wide files need larger blocks.
-        self._piece_bytes = min(max(PIECE_BYTES, PIECE_BYTES * len(self.header) // 64), LONGEST_ROW)
+        self._piece_bytes = PIECE_BYTES * min(max(len(self.header) // 64, 1), 12)
         self._line = layout.header.end + 1
         self._pieces = chain(["\n".join(lines[layout.header.end :])], self._pieces)
 

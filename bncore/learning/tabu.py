@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import cast
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
-from bncore import graph
 from bncore.learning.blocks import Mask
 from bncore.learning.scores import Scorer
 from bncore.progress import checkpoint
@@ -50,6 +50,7 @@ class _Walk:
         self.arrows = np.zeros((size, size), dtype=bool)
         self.changes, self.gains = np.zeros((2, size, size))
         self.scores = np.zeros(size)
+        self._known_ancestors: dict[int, int] = {}
         for child, parents in enumerate(start):
             self.set_parents(child, parents)
 
@@ -59,6 +60,11 @@ class _Walk:
 
     def set_parents(self, child: int, parents: frozenset[int]) -> None:
         self.parents[child] = parents
+        known = self._known_ancestors
+        if known.pop(child, None) is not None:
+            self._known_ancestors = {
+                at: bits for at, bits in known.items() if not bits >> child & 1
+            }
         arrows, changes = self.arrows[child], self.changes[child]
         arrows[:] = False
         arrows[list(parents)] = True
@@ -84,24 +90,32 @@ class _Walk:
         """A new arrow closes a cycle if a path other than its opposite leads back."""
         if self.arrows[child, parent]:
             return True
-        neighbours = cast(graph.Neighbours, self.parents)  # sets serve, as it only iterates
-        return child not in graph.reachable(neighbours, self.parents[parent] - {child})
+        return not any(self._ancestors(one) >> child & 1 for one in self.parents[parent])
+
+    def _ancestors(self, node: int) -> int:
+        """A bit for each. They are remembered until an arrow above the node changes."""
+        known, waiting = self._known_ancestors, [node]
+        while node not in known:
+            parents = self.parents[waiting[-1]]
+            if unknown := [one for one in parents if one not in known]:
+                waiting.append(unknown[0])
+            else:
+                known[waiting.pop()] = reduce(or_, (known[one] | 1 << one for one in parents), 0)
+        return known[node]
 
     def best_move(self, tabu: Iterable[Pair], record: float, least: float) -> Pair | None:
         """The best legal move that gains over `least`. A tabu one must beat the `record`."""
         checkpoint()
         barred = {*tabu, *(pair[::-1] for pair in tabu)}
-        needed = record - self.score + _TINY
-        passed: dict[Pair, float] = {}
-        while True:
-            pair = divmod(int(self.gains.argmax()), len(self.gains))
-            gain = float(self.gains[pair])
-            if gain <= least or ((pair not in barred or gain > needed) and self.is_legal(*pair)):
-                break
-            passed[pair], self.gains[pair] = gain, -np.inf
-        for other, own in passed.items():
-            self.gains[other] = own
-        return pair if gain > least else None
+        needed, gains = record - self.score + _TINY, self.gains.ravel()
+        # Few moves lead uphill, so the many others are sorted only if none of those will do.
+        for floor in sorted({_TINY, least}, reverse=True):
+            moves = np.flatnonzero(gains > floor)
+            for move in map(int, moves[np.argsort(-gains[moves], kind="stable")]):
+                pair = divmod(move, len(self.gains))
+                if (pair not in barred or gains[move] > needed) and self.is_legal(*pair):
+                    return pair
+        return None
 
     def wander(self) -> None:
         """Walk, downhill too, until some moves in a row bring no new best; end on the best."""

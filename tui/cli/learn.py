@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 import math
+import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from bncore import formats
+from bncore import Error, formats
 from tui.cli import cases
-from tui.cli.common import add_json, add_memory, load_network, whole_number
+from tui.cli.common import add_json, add_memory, whole_number
 from tui.cli.output import note, print_json, print_text, progress
 
 if TYPE_CHECKING:
@@ -106,16 +108,29 @@ def _as_json(learned: Learned) -> dict[str, object]:
     }
 
 
+def _existing_yaml(path: str) -> formats.Source | None:
+    """The network that is about to be replaced, whose comments and layout are to stay."""
+    with suppress(Error):
+        if formats.writer_for(path).name == "yaml" and os.path.isfile(path):
+            return formats.open_source(path)
+    return None
+
+
 def run(args: argparse.Namespace) -> None:
+    from bncore.formats.yaml_saving import save_source
+
     _check_usage(args)
     formats.writer_for(args.output)
     cases.refuse_overwriting(args.output, args.data, "the file of cases")
-    network = None if args.network is None else load_network(args.network)
+    source = None if args.network is None else formats.open_source(args.network)
+    for remark in source.network.notes if source else ():
+        note(f"note: {remark}")
+    template = _existing_yaml(args.output) or source
     with progress("learning"):
-        learned = _learn(args, network)
+        learned = _learn(args, source.network if source else None)
     assert learned.reading
     cases.note_reading(learned.reading)
-    for remark in formats.save(learned.network, args.output):
+    for remark in save_source(template, learned.network, args.output).notes:
         note(f"note: {remark}")
     if args.json:
         print_json(_as_json(learned))
