@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from bncore.errors import Error, FileError
@@ -116,13 +117,25 @@ def change_and_save(session: Session, step: str, edit: Callable[[Network], Netwo
         session.say(f"{step}, but not yet in a file; :w saves", "warning")
         ask_for_name(session, None, "To keep this, the network needs a YAML file of its own.")
         return
-    try:
-        on_disk = edit(session.saved) if others_unsaved else session.network
-    except Error:
+    on_disk = _applied_to_saved(session, edit) if others_unsaved else session.network
+    if on_disk is None:
         session.say(f"{step}, but it rests on unsaved edits; :w saves them together", "warning")
         return
     # The edit stands even if the file cannot be written, so no prompt is to offer it again.
     session.keyboard.attempt(lambda: _start(session, source.path, None, on_disk, f"{step} in"))
+
+
+def _applied_to_saved(session: Session, edit: Callable[[Network], Network]) -> Network | None:
+    """The saved network with the edit, unless the edit would mean something else there."""
+    try:
+        edited = edit(session.saved)
+        new = set(chain(*edited.scenarios.values())).difference(*session.saved.scenarios.values())
+        # Weights go by the position of their states.
+        nodes = [finding.node for finding in new if finding.weights]
+        alike = all(edited[name].states == session.network[name].states for name in nodes)
+    except Error:
+        return None
+    return edited if alike else None
 
 
 def _start(

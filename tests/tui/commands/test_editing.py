@@ -213,6 +213,16 @@ def test_a_scenario_is_saved_without_the_other_edits(app, path):
     )
 
 
+@pytest.mark.parametrize(
+    ("edit", "finding"),
+    [("rename-node Theft", "Theft=yes"), ("order-states no yes", "likelihood(Burglary=0.9:0.1)")],
+)
+def test_a_scenario_that_rests_on_unsaved_edits_waits_for_them(app, path, edit, finding):
+    app.command(edit).command(finding).command("save-scenario mine")
+    assert "rests on unsaved edits" in app.screen and path.read_text() == TEXT
+    assert str(bncore.load(app.command("w").session.source.path).scenarios["mine"][0]) == finding
+
+
 def test_the_editor_opens_at_the_nodes_line_and_its_changes_are_loaded(path, monkeypatch):
     path = path.rename(path.with_name("-a b; $(x).yaml"))
     script = path.with_name("edit.py")
