@@ -15,6 +15,7 @@ class Driver:
         self.left = False
         self.clipboard = ""
         source = network if isinstance(network, Network) else open_source(network)
+        self.first_source = source
         self.session = Session(source, self, settings.load(), **options)
         self.session.begin()
         self.settle()

@@ -42,8 +42,9 @@ def header(session: Session, cells: int) -> Row:
         if row_width(row + fact) + 3 > cells - 10:
             break
         row += [_GAP, *fact]
-    name = session.network.name or (session.source.path.name if session.source else "Untitled")
-    return fit([(f" {clip(name, cells - row_width(row) - 1)}", "bold accent"), *row], cells)
+    return fit(
+        [(f" {clip(session.title, cells - row_width(row) - 1)}", "bold accent"), *row], cells
+    )
 
 
 def _method(session: Session) -> Row:

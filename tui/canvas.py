@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.draw.ascii import to_ascii
-from tui.draw.text import Row, printable, row_width
+from tui.draw.text import Row, row_width
 from tui.theme import look
 
 _SHOWS_ON_BLANKS = {"reverse", "underline", "strike"}
@@ -36,7 +36,7 @@ def to_strip(row: Row, theme: str, ascii_only: bool) -> Strip:
         else:
             runs.append((text, words))
     shown = to_ascii if ascii_only else str
-    return Strip([Segment(shown(printable(text)), _style(words)) for text, words in runs])
+    return Strip([Segment(shown(text), _style(words)) for text, words in runs])
 
 
 class Tile(Widget):

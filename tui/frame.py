@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tui import bars
 from tui.draw.box import boxed
-from tui.draw.text import Row, crop, fit, row_width
+from tui.draw.text import Row, crop, fit, printable, row_width
 from tui.layout import Box, arrange
 from tui.panes.base import Pane
 
@@ -56,7 +56,7 @@ def compose(session: Session, width: int, height: int, grace: float = 0) -> Fram
         for y, row in enumerate(popup[: height - 1], place.y):
             rows[y] = [*crop(rows[y], 0, place.x), *row, *crop(rows[y], place.x + cells, width)]
     session.solver.sweep()
-    return Frame(rows, boxes, place)
+    return Frame([[(printable(text), style) for text, style in row] for row in rows], boxes, place)
 
 
 def margin_of(session: Session, pane: Pane) -> int:
@@ -69,7 +69,14 @@ def _draw_pane(session: Session, pane: Pane, box: Box) -> list[Row]:
     pane.width, pane.height = box.width - 2 - 2 * margin, box.height - 2
     rows = pane.draw(pane.width, pane.height)
     return boxed(
-        rows, box.width, box.height, pane.title(), pane.note(), pane.caption(), pane.focused, margin
+        rows,
+        box.width,
+        box.height,
+        pane.title(),
+        pane.note(),
+        pane.caption(),
+        pane.focused and not session.dialogs,
+        margin,
     )
 
 

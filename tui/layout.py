@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tui.session import Session
 
 WIDE = 132
+VERY_WIDE = 180
 
 
 class Box(NamedTuple):
@@ -87,12 +88,24 @@ def _wide(session: Session, body: Box) -> dict[Pane, Box]:
             rows = _wanted(column[1], right, 8, right.height // 2, right.height)
             right, boxes[column[1]] = right.split_down(rows)
         boxes[column[0]] = right
+    elif body.width >= VERY_WIDE and "main" not in panes.slots:
+        left, right = body.split_across(min(_nodes_width(session), body.width - 70))
+        rows = max(
+            _table_height(session, right), min(_measure(session.network)[1] + 3, right.height // 2)
+        )
+        boxes[panes.about], boxes[panes.table] = right.split_down(rows)
+        return boxes | _nodes(session, left)
     top, boxes[panes.table] = body.split_down(_table_height(session, body))
     if not column and "main" not in panes.slots:
-        needed = 2 * _measure(session.network)[0] + 76
+        needed = _nodes_width(session)
         if top.width - needed >= 36:
             top, boxes[panes.about] = top.split_across(max(needed, top.width * 2 // 3))
     return boxes | _nodes(session, top)
+
+
+def _nodes_width(session: Session) -> int:
+    """Enough for tree and posteriors to show whole names and long bars."""
+    return max(2 * _measure(session.network)[0] + 76, 96)
 
 
 def _table_height(session: Session, body: Box) -> int:

@@ -118,10 +118,8 @@ class Recovery:
         stems = [os.path.join(self._folder, name[:-5]) for name in names if name.endswith(".json")]
         records = [(stem, read_record(f"{stem}.json")) for stem in stems if not _in_use(stem)]
         places = (self.session.place, "untitled")
-        found = [entry for entry in records if entry[1].get("place") in places]
-        with suppress(KeyError, TypeError):
-            found.sort(key=lambda entry: -entry[1]["time"])
-        return found
+        found = [one for one in records if one[1].get("place") in places and _is_whole(one[1])]
+        return sorted(found, key=lambda one: -one[1]["time"])
 
     def offer(self) -> bool:
         from tui.dialogs.confirm import Answer, Confirm
@@ -144,7 +142,7 @@ class Recovery:
         return True
 
     def _summary(self, record: dict[str, Any]) -> str:
-        source, findings = self.session.source, record.get("findings") or ()
+        source, findings = self.session.source, record["findings"]
         parts = [count(len(findings), "finding")] * bool(findings or "network" not in record)
         remark = ""
         if record["place"] == "untitled":
@@ -153,7 +151,7 @@ class Recovery:
             parts.append("unsaved edits or scenarios")
             if source and record.get("checksum") != _checksum(source.data):
                 remark = " The file has changed since: saving them would replace those changes."
-        when = time.strftime("%d %b at %H:%M", time.localtime(record.get("time", 0)))
+        when = time.strftime("%d %b at %H:%M", time.localtime(record["time"]))
         return f"A run that was cut off on {when} left {listing(parts)}.{remark}"
 
     def _restore(self, stem: str, record: dict[str, Any]) -> None:
@@ -165,13 +163,21 @@ class Recovery:
         if record["place"] == "untitled":
             session.open(Network(()))
         lost: list[str] = []
-        findings, off = (_parsed(network, record.get(key, ()), lost) for key in ("findings", "off"))
+        findings, off = (_parsed(network, record[key], lost) for key in ("findings", "off"))
         session.change("Recovered your work", network=network, findings=findings, off=off)
         if lost:
             session.say(f"Recovered; the network no longer has {listing(lost)}", "warning")
         # The old file goes only once this run's own has been written.
         self.record()
         session.write_later(lambda: self.failure or self._remove(stem, ".json", ".lock"))
+
+
+def _is_whole(record: dict[str, Any]) -> bool:
+    match record:
+        case {"time": float(when), "findings": list(findings), "off": list(off)}:
+            texts = (*findings, *off, record.get("network", ""))
+            return 0 < when < 1e11 and all(isinstance(text, str) for text in texts)
+    return False
 
 
 def _in_use(stem: str) -> bool:

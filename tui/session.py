@@ -121,6 +121,10 @@ class Session:
         return self.network is not self.saved
 
     @property
+    def title(self) -> str:
+        return self.network.name or (self.source.title if self.source else "Untitled")
+
+    @property
     def place(self) -> str:
         """What the open network is remembered under."""
         if self.source is None:

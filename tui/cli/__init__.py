@@ -8,6 +8,7 @@ import sys
 from importlib import import_module
 
 from bncore import Error, __version__
+from bncore.text import suggest
 
 COMMANDS = {
     "list": "list the bundled networks",
@@ -65,12 +66,18 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             f"bntui {name}", description=f"{summary[0].upper()}{summary[1:]}."
         )
         return configure(parser, name).parse_intermixed_args(rest)
-    return configure(app_parser(), "start").parse_intermixed_args(argv)
+    parser = configure(app_parser(), "start")
+    args, extra = parser.parse_known_intermixed_args(argv)
+    if extra and args.network and not os.path.exists(args.network) and extra[0][:1] != "-":
+        parser.error(f"there is no command {args.network!r}; {suggest(args.network, COMMANDS)}")
+    return parser.parse_intermixed_args(argv) if extra else args
 
 
 def main(argv: list[str] | None = None) -> int:
     # The products are small: BLAS threads only add start-up time and compete with the keys.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if "_ARGCOMPLETE" in os.environ:
+        import_module("tui.cli.completion").answer_shell()
     from tui.cli import output
 
     try:

@@ -53,8 +53,8 @@ def run(args: argparse.Namespace) -> None:
             args.samples,
             args.seed,
             args.memory,
-            args.precision,
-            args.seconds,
+            precision=args.precision,
+            seconds=args.seconds,
         )
     estimate = None if beliefs.method == "exact" else cast("Estimate", beliefs)
     if estimate is not None and args.method == "auto":

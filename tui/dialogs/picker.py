@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from tui.dialogs.base import STEPS, Dialog
 from tui.dialogs.line import Line
-from tui.draw.text import Row, fit, pad, restyle, row_width, width
+from tui.draw.text import Row, fit, pad, row_width, width
 from tui.panes.base import clamp, position_caption, scrolled
 
 T = TypeVar("T")
@@ -109,6 +109,11 @@ def listed(choices: Sequence[Choice], cursor: int, cells: int) -> list[Row]:
     size = min(max((width(choice.label) for choice in choices), default=0), cells - 4 - beside)
     rows = []
     for at, (choice, detail) in enumerate(zip(choices, details, strict=True)):
-        row = [(f"{'>' if at == cursor else ' '} {pad(choice.label, max(size, 1))}  ", "")]
-        rows.append(fit([*(restyle(row, "cursor") if at == cursor else row), *detail], cells))
+        row = [
+            (
+                f"{'>' if at == cursor else ' '} {pad(choice.label, max(size, 1))} ",
+                "cursor" * (at == cursor),
+            )
+        ]
+        rows.append(fit([*row, (" ", ""), *detail], cells))
     return rows

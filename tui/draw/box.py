@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tui.draw.text import Row, clip, fit, row_width, spread
+from tui.draw.text import Row, clip, crop, fit, row_width, spread
 
 
 def boxed(
@@ -24,7 +24,8 @@ def boxed(
     note = [(" ", ""), *note, (" ", ""), line] if note else []
     caption = [(" ", ""), *caption, (" ", ""), line] if caption else []
     # A note may say that the numbers are out of date, so the title gives way to it.
-    heading = clip(title, max(inner - row_width(note) - 4, min(inner - 4, 10)))
+    note = crop(note, 0, inner - 7)
+    heading = clip(title, inner - row_width(note) - 4)
     top = spread([line, (f" {heading} ", "focus bold" if focused else "")], note, inner, line)
     body = (rows[at] if at < len(rows) else [] for at in range(height - 2))
     return [

@@ -25,7 +25,7 @@ def width(text: str) -> int:
         return len(text)
     from rich.cells import cell_len
 
-    return cell_len(text)
+    return cell_len(printable(text))
 
 
 # Outside Latin letters and the signs that the interface draws with, ask rich.
@@ -42,6 +42,8 @@ def plain(row: Row) -> str:
 
 def printable(text: str) -> str:
     """The text with nothing left in it that a terminal would obey."""
+    if text.isprintable():
+        return text
     return CONTROL_CHARACTERS.sub(lambda match: " " if match[0].isspace() else "?", text)
 
 
@@ -51,7 +53,7 @@ def _head(text: str, cells: int) -> str:
         return text[:cells]
     from rich.cells import set_cell_size
 
-    return set_cell_size(text, cells)
+    return set_cell_size(printable(text), cells)
 
 
 def _tail(text: str, cells: int) -> str:

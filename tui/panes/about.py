@@ -15,7 +15,7 @@ class AboutPane(ListPane):
     def sheet(self, width: int) -> Sheet:
         session, network = self.session, self.session.network
         size = f"{count(len(network), 'node')}, {count(network.arrows, 'arrow')}"
-        rows = wrap([(network.name or session.place, "heading"), (f"  {size}", "dim")], width)
+        rows = wrap([(session.title, "heading"), (f"  {size}", "dim")], width)
         rows += wrap(network.about.strip()[:20_000], width) if network.about else []
         for note in network.notes:
             rows += wrap(f"Note: {note}", width, "warning")

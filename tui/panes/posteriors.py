@@ -30,7 +30,7 @@ class PosteriorPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._top = self._shown = self._listed = 0
-        self._names_by_row: list[str] = []
+        self.names_by_row: list[str] = []
         self._rewound_at = ""
         self._order_key: object = None
         self._order: list[str] = []
@@ -111,8 +111,8 @@ class PosteriorPane(Pane):
             self.session.panes.focus = self.session.panes.tree
 
     def click(self, x: int, y: int) -> None:
-        if y < len(self._names_by_row) and self._names_by_row[y]:
-            self.session.select(self._names_by_row[y])
+        if y < len(self.names_by_row) and self.names_by_row[y]:
+            self.session.select(self.names_by_row[y])
 
     def _bars(self, cells: int) -> Bars:
         session, live = self.session, self.session.live
@@ -148,7 +148,7 @@ class PosteriorPane(Pane):
     def draw(self, width: int, height: int) -> list[Row]:
         live, bars, order = self.session.live, self._bars(width), self.order()
         rows = self._banner(width)[: max(height - 2, 1)]
-        self._names_by_row = [""] * len(rows)
+        self.names_by_row = [""] * len(rows)
         pinned = order[: min(len(self.session.targets), (height - len(rows)) // 2)]
         listed = order[len(pinned) :]
         roomy = len(order) <= height and self.session.network.offsets[-1] <= height - len(rows)
@@ -157,7 +157,7 @@ class PosteriorPane(Pane):
             self._add(rows, bars, name, most)
         if pinned and listed and not roomy:
             rows.append([("─" * width, "border")])
-            self._names_by_row.append("")
+            self.names_by_row.append("")
         room = height - len(rows)
         self._scroll(bars, listed, room, roomy)
         self._shown, self._listed = 0, len(listed)
@@ -185,7 +185,7 @@ class PosteriorPane(Pane):
         selected = name == self.session.view.selected
         own = bars.rows(self.session.network[name], most, style * selected)
         rows += own
-        self._names_by_row += [name] * len(own)
+        self.names_by_row += [name] * len(own)
 
     def _most(self, name: str, room: int, roomy: bool) -> int:
         """How many rows a node may take."""

@@ -14,7 +14,7 @@ from bncore.node import Array, Node
 from tui.commands.action import Shortcut
 from tui.draw import numbers
 from tui.draw.findings import by_node
-from tui.draw.text import Row, pad, restyle, share_out, width
+from tui.draw.text import Row, clip, pad, restyle, share_out, width
 from tui.panes.base import Pane, clamp, position_caption, scrolled
 from tui.solver import Job
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tui.session import Session
 
 _MOST_COPIED_ROWS = 20_000
+_READABLE = 7
 _RULE = (" │", "border")
 
 
@@ -45,6 +46,7 @@ class TablePane(Pane):
         self._top = self._first_state = self._last_state = self._count = self._shown = 0
         self._possible: tuple[Array, Sequence[int]] | None = None
         self._columns_cut = False
+        self._out_of_view = ""
 
     @property
     def node(self) -> Node:
@@ -109,7 +111,8 @@ class TablePane(Pane):
         return [("ruled-out rows hidden", "dim")] if self._hide_ruled_out else []
 
     def caption(self) -> Row:
-        more = [("←→ more columns", "dim")] * self._columns_cut
+        rest = clip(self._out_of_view or "more columns", self.width - 32)
+        more = [(f"←→ {rest}", "dim")] * self._columns_cut
         rows = position_caption(self._top, self._shown, self._count)
         return [*more, ("  ", ""), *rows] if more and rows else more or rows
 
@@ -207,7 +210,7 @@ class TablePane(Pane):
         def state_width(state: int) -> int:
             return max(min(width(states[state]), max(cells // 6, 8)), *map(len, texts(state)), 5)
 
-        chance_cells = numbers.number_format.width + 3 if heads and cells >= 50 else 0
+        chance_cells = numbers.number_format.width + 4 if heads and cells >= 50 else 0
         # The probabilities come first: the parents get what they leave, or else half.
         needed = sum(state_width(state) + 2 for state in range(min(len(states), 12)))
         room = cells - chance_cells - 2
@@ -215,6 +218,8 @@ class TablePane(Pane):
         room -= sum(size + 1 for size in parents.values())
         shown = self._state_columns(state_width, room)
         self._columns_cut = len(shown) < len(states) or len(parents) < len(heads)
+        pairs = enumerate(zip(heads, self.labels(self.row), strict=True))
+        self._out_of_view = ", ".join("=".join(pair) for at, pair in pairs if at not in parents)
         spare = room - sum(size + 2 for size in shown.values())
         head: Row = [(f" {pad(heads[at], size)}", "heading") for at, size in parents.items()]
         head += [_RULE] * bool(heads)
@@ -222,7 +227,7 @@ class TablePane(Pane):
         if chance_cells:
             subject = "cause" if self.by_parameters else "row"
             title = (
-                f" chance of this {subject} now" if spare >= 20 else " now".rjust(chance_cells - 2)
+                f" chance of this {subject} now" if spare >= 20 else " now".rjust(chance_cells - 3)
             )
             head += [_RULE, (title, "dim")]
         grid, columns = [head], {state: texts(state) for state in shown}
@@ -244,6 +249,8 @@ class TablePane(Pane):
         cells = numbers.number_format.width + 1
         if chances is None:
             return [((numbers.HIDDEN if self.session.view.hidden else "").rjust(cells), "dim")]
+        if self.by_parameters and row == 0:
+            return [("always".rjust(cells), "dim")]
         value = float(chances[row])
         certain = value >= 1 - 1e-12 and (self.by_parameters or np.count_nonzero(chances) == 1)
         text = (numbers.chance(value, bool(certain)).rjust(cells) + " ", "")
@@ -253,14 +260,15 @@ class TablePane(Pane):
         self, heads: Sequence[str], labels: list[list[str]], room: int
     ) -> dict[int, int]:
         """Headers give way before the states under them; then the columns scroll."""
-        room = max(room, 5)
-        most = max(room // 5, 1)
-        if self.column < 0:
-            self.column = max(self.column, min(most - len(heads), 0) - 1)
-        hidden = max(len(heads) - most, 0)
-        first = clamp(hidden + min(self.column, 0), 0, hidden)
-        shown = range(first, min(first + most, len(heads)))
-        content = [max(4, *(width(own[at]) for own in labels)) for at in shown]
+        widths = [max(4, *(width(own[at]) for own in labels)) for at in range(len(heads))]
+        room, most = max(room, 5), len(heads)
+        while most > 1 and sum(min(size, _READABLE) + 1 for size in widths[-most:]) > room:
+            most -= 1
+        hidden = len(heads) - most
+        self.column = max(self.column, -hidden)
+        first = hidden + min(self.column, 0)
+        shown = range(first, first + most)
+        content = [widths[at] for at in shown]
         sizes = share_out(content, room - len(shown))
         extra = [max(width(heads[at]) + 1 - size, 0) for at, size in zip(shown, sizes, strict=True)]
         extra = share_out(extra, room - len(shown) - sum(sizes), least=0)

@@ -1,0 +1,67 @@
+import os
+import stat
+from pathlib import Path
+
+from tests.driver import Driver
+
+
+def cut_off(keys, network="burglary"):
+    app = Driver(network).type(keys)
+    app.session.close(keep_work=True)
+
+
+def kept_files():
+    return sorted(Path(os.environ["XDG_STATE_HOME"], "bntui", "recovery").glob("*"))
+
+
+def test_findings_edits_and_switched_off_findings_come_back(start):
+    cut_off(":MaryCalls=yes, JohnCalls=yes\nf q:set 0.25\n")
+    app = start().press("y")
+    assert [str(finding) for finding in app.session.findings] == ["MaryCalls=yes"]
+    assert [str(finding) for finding in app.session.document.off] == ["JohnCalls=yes"]
+    assert app.session.unsaved
+    assert 0.25 in app.session.network["JohnCalls"].table
+
+
+def test_only_the_same_network_is_offered_its_work(start):
+    cut_off("1")
+    assert "Recover" not in start("asia").screen
+    assert "1 finding" in start().line("cut off")
+
+
+def test_recovery_files_are_private(start):
+    start().press("1")
+    files = kept_files()
+    assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
+    assert stat.S_IMODE(files[0].parent.stat().st_mode) == 0o700
+
+
+def test_two_running_copies_leave_each_other_alone(start):
+    first = Driver().press("1")
+    second = Driver()
+    assert "Recover" not in second.screen
+    second.press("2")
+    first.session.close(keep_work=True)
+    second.session.close(keep_work=True)
+    app = start().press("y")
+    assert str(app.session.findings[0]) == "Burglary=no"
+    assert str(app.command("recover").press("y").session.findings[0]) == "Burglary=yes"
+
+
+def test_escape_keeps_the_work_and_no_throws_it_away(start):
+    cut_off("1")
+    start().press("escape")
+    start().press("n")
+    assert kept_files() == []
+
+
+def test_a_network_that_never_had_a_file_comes_back(start):
+    cut_off(":new\n:add-node Rain\n")
+    assert start("asia").press("y").session.network.names == ("Rain",)
+
+
+def test_a_damaged_file_is_passed_over(start):
+    cut_off("1")
+    for damage in ('{"format": 1, "place": "burglary", "findings": 3, "time": []}', "{", "[]"):
+        kept_files()[0].write_text(damage)
+        assert "Recover" not in start().screen
