@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -39,7 +40,8 @@ HONESTY = (
     "pigs",
 )
 
-# bnlearn only draws and weighs here: it is not charged for a tally.
+# Our time covers set-up, tallies and intervals; bnlearn only draws and weighs. We leave a sample
+# unfinished once it weighs 0, which is why the table gives the share that do not.
 _BNLEARN = """
 suppressMessages(library(bnlearn))
 given <- commandArgs(TRUE)
@@ -54,7 +56,7 @@ cat(n / min(replicate(5, system.time(draw())[["elapsed"]])))
 
 @cache
 def load(name: str) -> Network:
-    return bncore.load(network_path(name))
+    return replace(bncore.load(network_path(name)), name=name)
 
 
 @cache

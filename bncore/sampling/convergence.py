@@ -41,9 +41,9 @@ def race(
     settings: Settings,
     methods: Sequence[str] = SAMPLERS,
 ) -> Iterator[dict[str, Trace]]:
-    """The traces so far, by method. The samplers take turns, and share the time limit evenly."""
+    """The traces so far, by method. The samplers take turns, each on its own clock."""
     findings = resolve(network, findings)
-    each = replace(settings.seeded(), seconds=settings.seconds / len(methods))
+    each = settings.seeded()
     runs = {m: estimates(network, findings, replace(each, method=m), [node]) for m in methods}
     spent = dict.fromkeys(methods, 0.0)
     traces: dict[str, Trace] = {}

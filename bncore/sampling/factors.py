@@ -5,16 +5,20 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from bncore import limits
+from bncore.errors import LimitExceeded
 from bncore.node import Array, Indices, NoisyMax
 from bncore.progress import checkpoint
 from bncore.sampling.draws import States, log, state_type
 from bncore.sampling.model import Model
 from bncore.sampling.tables import cause_groups, log_chances
 
+BYTES_AN_ENTRY = 64
 _WHOLE_NOISY_ROWS = 4096
 _NOISY_GROUP_ROWS = 256
 
@@ -79,8 +83,10 @@ class Factors:
             self.domains[position] = self.domains.pop(position)
 
     def _add_noisy(self, node: int, noisy: NoisyMax, parents: Sequence[int], rows: int) -> None:
-        most_rows = rows if rows <= _WHOLE_NOISY_ROWS else _NOISY_GROUP_ROWS
         size = len(noisy.leak)
+        room = max(self._model.memory // (BYTES_AN_ENTRY * size * len(self._model.core)), 16)
+        group_rows = min(_NOISY_GROUP_ROWS, room)
+        most_rows = rows if rows <= min(_WHOLE_NOISY_ROWS, room) else group_rows
         off = np.arange(size) == size - 1
         groups = list(cause_groups(NoisyMax(off * 1.0, noisy.effects), parents, most_rows))
         # With a share of the leak in each part, no part is ever forced to be off.
@@ -91,11 +97,10 @@ class Factors:
             share = leak.hazards.reshape(-1, *[1] * len(group)) / len(groups)
             self._add((parts[-1], *group), log_chances(hazards + share))
         while len(parts) > 1:
-            width = min(len(parts), max(2, int(math.log(_NOISY_GROUP_ROWS, size))))
+            width = min(len(parts), max(2, int(math.log(group_rows, size))))
             joined = [parts.popleft() for _ in range(width)]
             parts.append(self._helper(size) if parts else node)
-            own, *others = np.indices([size] * (width + 1))
-            self._add((parts[-1], *joined), log((own == np.minimum.reduce(others)) * 1.0))
+            self._add((parts[-1], *joined), _most_severe(size, width))
 
     def _helper(self, size: int) -> int:
         self.domains[self._next_helper] = np.arange(size, dtype=state_type(size))
@@ -135,6 +140,17 @@ class Factors:
                         waiting.append(holder)
         self.constant += sum(float(factor.logs) for factor in self.factors if not factor.scope)
         self.factors = [factor for factor in self.factors if factor.scope]
+
+
+def _most_severe(size: int, count: int) -> Array:
+    """The log table of a variable that takes the most severe state of `count` others."""
+    if size ** (count + 1) > limits.TABLE_ENTRIES:
+        raise LimitExceeded(
+            f"sampling a noisy node with {size:,} states and so many causes would pass the limit "
+            f"of {limits.TABLE_ENTRIES:,} entries in a table"
+        )
+    own, *others = np.indices([size] * (count + 1), sparse=True)
+    return np.where(own == reduce(np.minimum, others), 0.0, -np.inf)
 
 
 def _supports(factor: Factor) -> list[tuple[int, Indices]]:

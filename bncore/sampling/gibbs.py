@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from bncore.node import Array
+from bncore.progress import checkpoint
 from bncore.sampling import blocking
-from bncore.sampling.draws import state_type
+from bncore.sampling.draws import States, state_type
 from bncore.sampling.guided import Guided
 from bncore.sampling.model import Block, Model
 from bncore.sampling.sampler import Declined, Sampler
@@ -13,7 +15,9 @@ from bncore.sampling.sweep import Sweep
 from bncore.sampling.tally import Weights
 from bncore.text import listing
 
-_CANDIDATES = 1024
+_CANDIDATES = 4096
+# A state is missed if the starting draws had it this often, and the chains owe it this many visits.
+_SEEN, _OWED = 4, 30
 _SHORT_BURN_IN, _LONG_BURN_IN = 5, 200
 
 
@@ -33,12 +37,14 @@ class Gibbs(Sampler):
         self._sweep = Sweep(self._factors.factors, self._units())
         guided.improve()
         assert guided.proposal is not None
-        values, log_weights = guided.proposal.draw_values(_CANDIDATES, rng)
+        count = min(_CANDIDATES, max(model.widest_block, 4 * self.chains))
+        values, log_weights = guided.proposal.draw_values(count, rng)
         self._starts = Weights.of(log_weights)
         if self._starts.accepted < self.chains:
             raise Declined("too few chains found a world to start from that matches the findings")
+        self._unvisited = self._likely_states(self._factors.states(values, count), log_weights)
         # Adding Gumbel noise and taking the top few draws by weight, without replacement.
-        chosen = np.argsort(-log_weights - rng.gumbel(size=_CANDIDATES))[: self.chains]
+        chosen = np.argsort(-log_weights - rng.gumbel(size=count))[: self.chains]
         self._values = np.zeros((len(self._sweep.rows), self.chains), np.intp)
         for variable, row in self._sweep.rows.items():
             self._values[row] = values[variable][chosen]
@@ -57,6 +63,17 @@ class Gibbs(Sampler):
                 "chain could be trapped, and they are too many to move as one block"
             ) from None
 
+    def _likely_states(self, states: States, log_weights: Array) -> dict[tuple[int, int], float]:
+        """The chance of each (node, state) that is plainly there among the starting draws."""
+        weights = np.exp(log_weights - self._starts.log_total)
+        likely = {}
+        for node, row in states.items():
+            checkpoint()
+            for state, chance in enumerate(np.bincount(row, weights).tolist()):
+                if chance * self._starts.effective >= _SEEN:
+                    likely[node, state] = chance
+        return likely
+
     def draw(self, count: int) -> Block:
         sweeps = -(-count // self.chains)
         narrow = state_type(max(self._factors.sizes.values(), default=1))
@@ -65,7 +82,20 @@ class Gibbs(Sampler):
             self._sweep.run(self._values, self.rng)
             history[:, sweep] = self._values
         values = {name: history[row].ravel()[:count] for name, row in self._sweep.rows.items()}
-        return Block(self._factors.states(values, count), np.zeros(count))
+        states = self._factors.states(values, count)
+        for node, state in list(self._unvisited):
+            checkpoint()
+            if state in states[node]:
+                del self._unvisited[node, state]
+        return Block(states, np.zeros(count))
+
+    def trouble(self, weights: Weights) -> str:
+        """Chains that all missed a small peak agree with each other, and are wrong together."""
+        for (position, state), chance in self._unvisited.items():
+            if chance * weights.count >= _OWED:
+                node = self.model.network.nodes[position]
+                return f"the chains are stuck: none has reached {node.name}={node.states[state]}"
+        return ""
 
     def evidence_weights(self, weights: Weights) -> Weights:
         """Chains cannot tell P(evidence), but the draws that they started from can."""

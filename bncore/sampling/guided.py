@@ -6,7 +6,7 @@ import numpy as np
 
 from bncore.sampling import buckets
 from bncore.sampling.buckets import Bucket
-from bncore.sampling.factors import Factors
+from bncore.sampling.factors import BYTES_AN_ENTRY, Factors
 from bncore.sampling.model import Block, Model
 from bncore.sampling.proposal import Proposal
 from bncore.sampling.sampler import Sampler
@@ -24,9 +24,9 @@ _ATTEMPTS = (
 )
 # So many attempts are made whatever the memory, with their bounds cut down to fit.
 _ALWAYS_TRIED = 2
+_LEAST_BOUND = 64
 _MOST_ENTRIES = 6_000_000
 _CHEAP_ENTRIES = 1_500_000
-_BYTES_AN_ENTRY = 64
 _TRIAL_SAMPLES = 2048
 _GOOD_SHARE = 0.4
 
@@ -38,8 +38,10 @@ class Guided(Sampler):
         super().__init__(model, rng)
         self.factors = Factors(model)
         self._scopes = [factor.scope for factor in self.factors.factors]
-        self._room = min(_MOST_ENTRIES, model.memory // _BYTES_AN_ENTRY)
-        self.proposal = None if self.factors.constant == -np.inf else self._build(self._plan(0))
+        self._room = min(_MOST_ENTRIES, model.memory // BYTES_AN_ENTRY)
+        self.proposal: Proposal | None = None
+        if self.factors.constant > -np.inf:
+            self.proposal = self._build(self._plan(*_ATTEMPTS[0], shrink=True) or [])
 
     @classmethod
     def at_its_best(cls, model: Model, rng: np.random.Generator) -> Guided:
@@ -69,24 +71,24 @@ class Guided(Sampler):
         for attempt in range(1, len(_ATTEMPTS)):
             if best >= _GOOD_SHARE:
                 break
-            plan = self._plan(attempt)
-            if (
-                attempt < _ALWAYS_TRIED
-                or buckets.total_entries(plan, self.factors.sizes) <= self._room
-            ):
+            plan = self._plan(*_ATTEMPTS[attempt], shrink=attempt < _ALWAYS_TRIED)
+            if plan is not None:
                 proposal = self._build(plan)
                 if (share := self._trial(proposal)) >= best:
                     self.proposal, best = proposal, share
         return self.proposal is not first
 
-    def _plan(self, attempt: int) -> list[Bucket]:
-        bound, parents_first = _ATTEMPTS[attempt]
-        if attempt < _ALWAYS_TRIED:
-            bound = min(bound, self._room // (len(self._scopes) + 1))
+    def _plan(self, bound: int, parents_first: bool, shrink: bool) -> list[Bucket] | None:
+        """A plan that fits in memory. One that may `shrink` is the smallest there is, at worst."""
         sizes = self.factors.sizes
-        return buckets.plan(
-            self._scopes, sizes, bound, [*reversed(sizes)] if parents_first else None
-        )
+        order = [*reversed(sizes)] if parents_first else None
+        while True:
+            plan = buckets.plan(self._scopes, sizes, bound, order)
+            if bound <= _LEAST_BOUND or buckets.total_entries(plan, sizes) <= self._room:
+                return plan
+            if not shrink:
+                return None
+            bound //= 4
 
     def _unsplit_plan(self) -> list[Bucket] | None:
         from bncore.exact.ordering import FillElimination

@@ -20,7 +20,7 @@ from bncore.sampling.messages import Messages
 from bncore.sampling.model import Block
 
 # Belief propagation gives sharp tables, but can settle on one peak of several and leave no sign in
-# the weights. So this share of the samples follows broad ones, which cannot overlook a peak.
+# the weights. So this share of the samples follows broad ones, from an upper bound on every peak.
 _BROAD_SHARE = 0.15
 _IS_BROAD = -1
 

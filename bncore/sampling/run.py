@@ -75,7 +75,8 @@ def estimates(
             refuse_if_impossible(model)
             unproven = False
         checkpoint(share, "sampling")
-        yield result
+        if number or result.stopped or not result.trouble:  # a first try is no cause for alarm
+            yield result
         if result.stopped:
             return
         started = time.perf_counter()
@@ -107,9 +108,11 @@ def _progress(result: Estimate, settings: Settings, spent: float) -> tuple[str, 
     if settings.samples is not None:
         share = result.samples / settings.samples
         return "samples" if share >= 1 else "", share
-    if not result.trouble and result.margin <= settings.precision:
+    # Where the findings settle every posterior, P(evidence) still needs samples.
+    enough = result.effective_samples >= 1 / settings.precision
+    if enough and not result.trouble and result.margin <= settings.precision:
         return "precision", 1.0
     if spent >= settings.seconds:
         return "time", 1.0
-    sharpness = 0.0 if result.trouble else (settings.precision / result.margin) ** 2
+    sharpness = 0.0 if result.trouble or not enough else (settings.precision / result.margin) ** 2
     return "", max(spent / settings.seconds, sharpness)

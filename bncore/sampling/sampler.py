@@ -37,6 +37,10 @@ class Sampler(ABC):
         """How many draws from the posterior these weighted samples can stand in for."""
         return weights.effective
 
+    def trouble(self, weights: Weights) -> str:
+        """Any fault in the samples so far that only the sampler itself can see."""
+        return ""
+
     def evidence_weights(self, weights: Weights) -> Weights:
         """Weights whose mean estimates P(evidence)."""
         return weights

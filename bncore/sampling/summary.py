@@ -82,6 +82,7 @@ class Summary:
             draws = intervals.weighted_draws(tally, chances) * discount
             effective = tally.weights.effective * discount
             trouble = self._trouble(effective)
+        trouble = trouble or sampler.trouble(weights)
         return self._result(intervals.wilson(chances, draws), effective, evidence, trouble)
 
     def _trouble(self, effective: float) -> str:

@@ -10,10 +10,9 @@ from itertools import groupby
 from bncore.sampling import SAMPLERS, Trace
 from tui.draw import numbers
 from tui.draw.chart import BAND, LEVEL, Axis, Series, chart
-from tui.draw.posteriors import _estimated as estimated
 from tui.draw.text import Row, fit, wrap
 
-_LEGEND_CELLS = 31
+_LEGEND_CELLS = 32
 _ROOMY = 20
 _ENDINGS = {"precision": "reached the precision", "time": "out of time", "samples": "all drawn"}
 
@@ -55,12 +54,14 @@ def _entry(trace: Trace, state: int, racing: bool, cells: int) -> list[Row]:
     else:
         step = trace.steps[-1]
         value = step.chances[state], step.low[state], step.high[state]
-        head += [(estimated(*value), ""), (f" {numbers.margin(*value)}", "dim")]
-    head.append((" …" * (not last.stopped), "dim"))
+        head += [(numbers.estimated(*value), ""), (f" {numbers.margin(*value)}", "dim")]
+    if tight and last.samples:
+        head.append((f" n {numbers.short_count(last.samples)}", "dim"))
+    head.append(("…" * (not last.stopped), "dim"))
     kept = f"{numbers.chance(last.acceptance)} kept"
     if tight:
         brief = re.split("[:,;] ", last.trouble.removeprefix("Gibbs declines: "))[0]
-        text = brief or f"{kept}, worth {last.effective_samples:,.0f}"
+        text = brief or f"{kept}, {numbers.short_count(last.effective_samples)} effective"
         return [head, fit([(f"  {text}", "dim")], cells)]
     facts = [f"{last.samples:,} samples", kept, f"{last.effective_samples:,.0f} effective"]
     facts += [_ENDINGS[last.stopped]] if last.stopped in _ENDINGS and not racing else []

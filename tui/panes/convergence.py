@@ -25,7 +25,7 @@ class ConvergencePane(Analysis[dict[str, Trace]]):
         "The selected node's estimate against the number of samples, on a log scale. The shading "
         "is the 95% interval and the dashed line is the exact value; a faint stretch was no answer "
         "yet. In a race each sampler is drawn as its initial. 'Kept' is the share of samples that "
-        "agreed with the findings. 'Effective' or 'worth' is how many perfect samples would do as "
+        "agreed with the findings. 'Effective' is how many perfect samples would do as "
         "well. Up and down pick the node; left and right pick the state."
     )
 
@@ -34,7 +34,6 @@ class ConvergencePane(Analysis[dict[str, Trace]]):
         self.racing = False
         self._charted = ""
         self._states: dict[str, int] = {}
-        session.view.sampler = session.live.sampler.seeded()
 
     @property
     def _node(self) -> Node:

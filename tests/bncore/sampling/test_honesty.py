@@ -69,6 +69,13 @@ def test_chains_that_never_cross_disagree():
     assert result.trouble.startswith("the 64 chains disagree about ")
 
 
+def test_a_small_peak_that_no_chain_starts_in_is_not_passed_over():
+    sticky = network_of(("A", [], 0.005), ("B", ["A"], [1 - 1e-9, 1e-9]), ("C", ["B"], [0.5, 0.5]))
+    runs = [estimate(sticky, {"C": "yes"}, Settings("gibbs", seed, 20_000)) for seed in range(4)]
+    assert all(run.trouble for run in runs)
+    assert any("none has reached A=yes" in run.trouble for run in runs)
+
+
 def test_acceptance_and_effective_samples_in_the_textbook_case():
     rejection = estimate(BURGLARY, CALLS, Settings("rejection", 1, 400_000))
     assert rejection.acceptance == pytest.approx(0.0020841, rel=0.12)

@@ -24,10 +24,12 @@ def test_each_estimate_of_a_stream_comes_back_from_its_seed_and_count(method):
 
 
 def test_a_run_that_changes_its_proposal_repeats_too():
-    network = generated.grid(10)
-    findings = generated.possible_findings(network, 30, 1)
-    for result in estimates(network, findings, Settings(seed=1, samples=100, memory=1)):
-        again = estimate(network, findings, Settings(seed=1, samples=result.samples, memory=1))
+    network = generated.grid(11)
+    stream = list(estimates(network, "G10_10=yes", Settings(seed=1, samples=600)))
+    assert stream[0].effective_samples < 0.99 * stream[0].samples
+    assert stream[-1].effective_samples == pytest.approx(600)
+    for result in stream:
+        again = estimate(network, "G10_10=yes", Settings(seed=1, samples=result.samples))
         assert np.array_equal(again.flat, result.flat)
 
 

@@ -6,7 +6,7 @@ from benchmarks import generated
 from bncore import enumeration
 from bncore.errors import Error, ImpossibleEvidence
 from bncore.network import Network
-from bncore.sampling import SAMPLERS, Settings, estimate, factors
+from bncore.sampling import SAMPLERS, Settings, estimate, factors, guided
 from tests.bncore.sampling.cases import BURGLARY, LAMP, XOR, holds, network_of, parity
 from tests.generate import random_findings, random_network, seeds
 
@@ -55,7 +55,9 @@ def test_the_default_is_right_when_memory_splits_every_bucket(seed):
         exact = enumeration.posteriors(network, findings)
     except Error:
         return
-    result = estimate(network, findings, Settings(seed=seed, samples=1000, memory=1))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(guided, "_LEAST_BOUND", 1)
+        result = estimate(network, findings, Settings(seed=seed, samples=1000, memory=1))
     assert not result.trouble
     assert holds(result, exact, widened=2.5).all()
 
@@ -152,4 +154,4 @@ def test_an_empty_network_and_a_fully_observed_one(method):
     assert dict(estimate(Network(()), None, Settings(method))) == {}
     result = estimate(BURGLARY, dict.fromkeys(BURGLARY.names, "no"), Settings(method, 1))
     assert (result.margin, result.stopped) == (0, "precision")
-    assert 10**result.log10_evidence == pytest.approx(0.9367, abs=0.15)
+    assert 10**result.log10_evidence == pytest.approx(0.9367, abs=0.05)

@@ -11,7 +11,7 @@ from bncore import csvtext, enumeration
 from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
 from bncore.network import Network
 from bncore.node import Node
-from bncore.sampling import BLANK, simulate, simulate_csv
+from bncore.sampling import BLANK, guided, simulate, simulate_csv
 from tests.bncore.sampling.cases import BURGLARY, CALLS, LAMP
 from tests.generate import random_findings, random_network, seeds
 
@@ -41,7 +41,8 @@ def test_whole_cases_follow_the_posterior(seed):
     check_worlds(network, drawn(network, 5000, findings, seed), right)
 
 
-def test_past_the_budget_cases_are_still_true_draws():
+def test_past_the_budget_cases_are_still_true_draws(monkeypatch):
+    monkeypatch.setattr(guided, "_LEAST_BOUND", 1)
     network = generated.all_pairs(5)
     findings = generated.possible_findings(network, 10, 1, generated.leaves(network))
     right, _ = enumeration.posterior_worlds(network, findings)
