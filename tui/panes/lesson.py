@@ -132,11 +132,11 @@ class LessonPane(Pane):
     def draw(self, width: int, height: int) -> list[Row]:
         self._watch()
         text, foot = self._text(width), self._foot(width)
+        if foot and len(text) + len(foot) < height:
+            text.append([])
         if self.sitting.reply:
             # The question stays in view above its answer only where there is room for both.
-            text, foot = [*text, [], *foot] if len(text) + len(foot) < height else foot, []
-        elif foot and len(text) + len(foot) < height:
-            text.append([])
+            text, foot = [*text, *foot] if len(text) + len(foot) <= height else foot, []
         room = max(height - len(foot), 1)
         self._top = clamp(self._top, 0, len(text) - room)
         self._below = max(len(text) - room - self._top, 0)
