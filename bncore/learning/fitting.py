@@ -17,7 +17,7 @@ from bncore.learning.columns import read_columns
 from bncore.learning.counts import Estimator, Prior, Tally, log_score, parameters
 from bncore.learning.em import EM, EMOptions, with_tables
 from bncore.learning.reader import CaseReader, ReadOptions, open_cases
-from bncore.learning.result import NO_DATA, Learned
+from bncore.learning.result import Learned
 from bncore.learning.sheet import Data
 from bncore.network import Network
 from bncore.node import Array
@@ -117,7 +117,7 @@ def _describe_clashes(
     """The zeros that were kept, although cases fall on them."""
     places = []
     for node, own in zip(fitted, counts, strict=True):
-        broken = np.argwhere((own > 100 * NO_DATA) & (parameters(node) == 0))
+        broken = np.argwhere((own > learned.no_data) & (parameters(node) == 0))
         for row, state in broken[:20].tolist():
             given = learned.describe_row(node.name, row)
             entry = f"{node.name}={node.states[state]}{' | ' if given else ''}{given}"

@@ -7,7 +7,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from bncore.learning.blocks import BrokenRecord, Record, records
@@ -83,8 +83,8 @@ class _Trial:
             return False
         if len(row.cells) < self.width or row.cells[0].rstrip().endswith(":"):
             return True
-        set_apart = number + 1 < len(self.rows) and self.rows[number + 1].start > row.end
-        return set_apart or 2 * _filled(row) <= self.fullest
+        gaps = [below.start > above.end for above, below in pairwise(self.rows[number:][:3])]
+        return gaps == [True, False] or 2 * _filled(row) <= self.fullest
 
     def _lacks_corner(self, number: int) -> bool:
         """R's `write.table` gives each row a name, and the header no cell above them."""

@@ -15,9 +15,6 @@ from bncore.node import Array, Indices
 from bncore.progress import checkpoint
 from bncore.text import count, format_number, listing, quote
 
-NO_DATA = 1e-6
-"""A row with a count below this, expected or real, has no data."""
-
 
 @dataclass(frozen=True, eq=False)
 class Learned:
@@ -45,6 +42,11 @@ class Learned:
     def method(self) -> str:
         return "em" if self.iterations else "counting"
 
+    @property
+    def no_data(self) -> float:
+        """A row with no greater count has no data. Expected counts are seldom exactly zero."""
+        return min(0.01, self.cases / 10_000) if self.iterations else 0.0
+
     def estimator(self, name: str, smoothing: float | None = None) -> Estimator:
         prior = self.prior if smoothing is None else replace(self.prior, smoothing=smoothing)
         return Estimator(self.before[name], Prior(0) if name in self.unsmoothed else prior)
@@ -60,7 +62,7 @@ class Learned:
 
     def empty_rows(self, name: str) -> Indices:
         """The rows that no case bears on. A noisy node's rows that are no cause do not count."""
-        empty = self.counts[name].sum(axis=1) < NO_DATA
+        empty = self.counts[name].sum(axis=1) <= self.no_data
         if self.before[name].noisy:
             empty &= self.estimator(name).allowed[:, :-1].any(axis=1)
         return np.flatnonzero(empty)

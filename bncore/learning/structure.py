@@ -24,7 +24,7 @@ from bncore.learning.sheet import Data
 from bncore.learning.stages import stage
 from bncore.learning.tabu import Parents, Rules, tabu_search
 from bncore.network import Network
-from bncore.text import count, unquote
+from bncore.text import count, listing, unquote
 
 Arrow = tuple[str, str] | str
 
@@ -60,11 +60,13 @@ def search(
         require_values(reader, cases.seen, (), "search needs values for every node")
     rules = _rules(network, required, forbidden, max_parents)
     parents = _find_arrows(cases, network.sizes, rules, np.random.default_rng(em.seed))
+    noisy = [node.name for node in network if node.noisy]
     network = with_arrows(network, dict(enumerate(map(sorted, parents))))
     learned = fit(Tally(network, [cases]), prior, em=em)
     found = f"found {count(network.arrows, 'arrow')} by tabu search"
     found += " and structural EM" if learned.iterations else ""
-    remarks = (*learned.remarks, found, NOT_CAUSES)
+    plain = [f"no longer noisy, but with plain tables: {listing(noisy)}"] * bool(noisy)
+    remarks = (*learned.remarks, *plain, found, NOT_CAUSES)
     return replace(learned, reading=reading, remarks=remarks, bic=_bic(learned))
 
 

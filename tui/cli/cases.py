@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bncore import Error
 from bncore.text import parse_number
@@ -88,6 +88,18 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
 
     decimal, bins = _DECIMAL_MARKS[args.decimal], args.bins or ReadOptions.bins
     return ReadOptions(args.ignore, args.weight, decimal, bins, args.categorical)
+
+
+def fitting_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords that `learn_tables` and `evaluate` share."""
+    return {
+        "smoothing": args.smoothing,
+        "prior_weight": args.prior_weight,
+        "locked": args.lock,
+        "hidden": args.hidden,
+        "read": read_options(args),
+        "em": em_options(args),
+    }
 
 
 def em_options(args: argparse.Namespace) -> EMOptions:

@@ -49,12 +49,7 @@ def run(args: argparse.Namespace) -> None:
             cases.data_of(args),
             args.target,
             folds=args.folds,
-            smoothing=args.smoothing,
-            prior_weight=args.prior_weight,
-            locked=args.lock,
-            hidden=args.hidden,
-            read=cases.read_options(args),
-            em=cases.em_options(args),
+            **cases.fitting_options(args),
         )
     cases.note_reading(result.reading)
     if not args.json:

@@ -76,16 +76,7 @@ def _learn(args: argparse.Namespace, network: Network | None) -> Learned:
         return learning.naive_bayes(
             data, args.naive_bayes, smoothing=args.smoothing, read=read, em=em
         )
-    return learning.learn_tables(
-        network,
-        data,
-        smoothing=args.smoothing,
-        prior_weight=args.prior_weight,
-        locked=args.lock,
-        hidden=args.hidden,
-        read=read,
-        em=em,
-    )
+    return learning.learn_tables(network, data, **cases.fitting_options(args))
 
 
 def _as_json(learned: Learned) -> dict[str, object]:

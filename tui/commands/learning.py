@@ -81,9 +81,7 @@ def tables(session: Session, typed: str) -> None:
             amount("the smoothing", smoothing) if smoothing else None,
             amount("the prior weight", weight or "0"),
         )
-        kept, unseen = (
-            [network.find(one).name for one in _names(text)] for text in (locked, hidden)
-        )
+        kept, unseen = network.find_all(locked), network.find_all(hidden)
         if kept != locked_nodes(session):
             set_locks(session, kept)
         work = partial(
@@ -218,7 +216,11 @@ def _adopt(session: Session, learned: Learned, replaces: bool) -> None:
         )
     counts.show(session)
     session.say(f"{step}; {session.keyboard.label('undo')} undoes")
-    own_file = replaces and other_nodes and session.source and not session.source.bundled
+    warnings = []
+    if replaces and other_nodes and session.source and not session.source.bundled:
+        warnings.append(_REPLACES)
+    if replaces and locked_nodes(session):
+        warnings.append("locks hold only when the tables alone are learned, so none held here")
     remarkable = reading and (reading.ignored or reading.remarks)
-    if own_file or remarkable or learned.iterations or learned.remarks:
-        counts.report(session, origin, *([_REPLACES] if own_file else []))
+    if warnings or remarkable or learned.iterations or learned.remarks:
+        counts.report(session, origin, *warnings)

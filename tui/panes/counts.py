@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bncore.learning.counts import parameters
 from bncore.text import count
 from tui.commands.action import Shortcut
 from tui.draw.counts import CountSheet
@@ -17,7 +16,7 @@ from tui.study import Origin, locked_nodes, study_of
 if TYPE_CHECKING:
     from tui.session import Session
 
-_MOST_COPIED_LINES = 20_000
+_MOST_COPIED_LINES = 5_000
 
 
 class CountsPane(TablePane):
@@ -32,7 +31,8 @@ class CountsPane(TablePane):
         super().__init__(session)
         self._sheet: CountSheet | None = None
         self._lines = range(0)
-        self._first = 0
+        self._key: object = None
+        self._first, self._cells = 0, self.width
         nodes = session.network
         self._longest = max((min(one.row_count, 99) * len(one.states) for one in nodes), default=0)
 
@@ -45,9 +45,11 @@ class CountsPane(TablePane):
     def sheet(self) -> CountSheet | None:
         if (origin := self.origin) is None:
             return None
-        name, old = self.session.node.name, self._sheet
-        if old is None or old.learned is not origin.learned or old.node.name != name:
-            self._sheet, self._first = CountSheet(origin.learned, name), 0
+        network, name = self.session.network, self.session.node.name
+        if self._key != (network, name, self._cells):
+            self._first *= bool(self._sheet and self._sheet.node.name == name)
+            self._key = network, name, self._cells
+            self._sheet = CountSheet(origin.learned, network, name, origin.smoothing, self._cells)
         return self._sheet
 
     def wanted_height(self, width: int) -> int:
@@ -57,8 +59,7 @@ class CountsPane(TablePane):
         if sheet := self.sheet:
             if len(sheet.empty):
                 return [(f"! no data for {count(len(sheet.empty), 'row')}", "warning")]
-            plain = sheet.node.name in sheet.learned.unsmoothed
-            return [("the class is never smoothed", "dim")] * plain
+            return [("the class is never smoothed", "dim")] * sheet.plain
         locked = self.session.view.selected in locked_nodes(self.session)
         return [("locked" if locked else "no counts", "dim")]
 
@@ -76,7 +77,7 @@ class CountsPane(TablePane):
 
     def _seek(self) -> None:
         if sheet := self.sheet:
-            size = len(sheet.node.states)
+            size = sheet.stride
             later = sheet.empty[sheet.empty > sheet.rows[(self._lines.stop - 1) // size]]
             self._first = sheet.rows.index(int((later if len(later) else sheet.empty)[0])) * size
 
@@ -94,20 +95,18 @@ class CountsPane(TablePane):
         if not self.sheet:
             super().click(x, y)
 
-    def _rows(self, sheet: CountSheet, lines: range, width: int) -> list[Row]:
-        assert self.origin
-        rows = sheet.draw(lines, parameters(self.session.node), self.origin.smoothing, width - 1)
-        return [[(" ", ""), *row] for row in rows]
-
     def draw(self, width: int, height: int) -> list[Row]:
+        self._cells = width - 1
         if not (sheet := self.sheet):
             return super().draw(width, height)
         room = max(height - 1, 1)
         self._first = clamp(self._first, 0, len(sheet) - room)
         self._lines = range(self._first, min(self._first + room, len(sheet)))
-        return self._rows(sheet, self._lines, width)
+        return [[(" ", ""), *row] for row in sheet.draw(self._lines)]
 
     def text(self) -> list[Row]:
-        if sheet := self.sheet:
-            return self._rows(sheet, range(min(len(sheet), _MOST_COPIED_LINES)), 10**5)
-        return super().text()
+        if not (origin := self.origin):
+            return super().text()
+        network, name = self.session.network, self.session.node.name
+        sheet = CountSheet(origin.learned, network, name, origin.smoothing, 10**5)
+        return sheet.draw(range(min(len(sheet), _MOST_COPIED_LINES)))

@@ -69,11 +69,12 @@ def test_identifiers_are_left_out_and_named():
             Ticket=[1000 + number for number in numbers],
             patient_id=[number**2 for number in numbers],
             Salary=[30_000 + number**3 for number in numbers],
+            Age=[20 + number * 7 % 30 for number in numbers],
             Town=[f"T{number % 12}" for number in numbers],
             Unused=[""] * 30,
         )
     )
-    assert network.names == ("Salary", "Town")
+    assert network.names == ("Salary", "Age", "Town")
     assert reading.ignored == [
         "Day (identifiers)",
         "Ticket (identifiers)",

@@ -35,6 +35,7 @@ SAVED = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
     "index column": ",Soil,Mould,Café\n0,dry,None,thé\n1,damp,Some,1\n2,wet,NA,thé\n",
+    "doubled line ends": ",Soil,Mould,Café\r\r\n0,dry,None,thé\r\r\n1,damp,Some,1\r\r\n2,wet,,thé",
     "row names": 'Soil Mould Café\n"1" dry None thé\n"2" damp Some 1\n"3" wet N/A thé\n',
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
 }

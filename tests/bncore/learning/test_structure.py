@@ -87,6 +87,13 @@ def test_required_and_forbidden_arrows_and_the_cap(student):
     assert learned.network["Grade"].states == student["Grade"].states
 
 
+def test_search_says_that_noisy_nodes_become_plain():
+    network = next(one for one in map(random_network, range(99)) if any(n.noisy for n in one))
+    learned = search(as_csv(network, draw(network, 100)), network)
+    assert not any(node.noisy for node in learned.network)
+    assert learned.remarks[0].startswith("no longer noisy")
+
+
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [

@@ -1,12 +1,13 @@
 import threading
 
+import numpy as np
 import pytest
 from pytest import approx
 
 import bncore
 from bncore import learning
 from bncore.progress import checkpoint
-from tests.casefiles import uniform
+from tests.casefiles import as_csv, uniform
 from tests.driver import Driver
 
 
@@ -53,10 +54,20 @@ def test_quick_nudges_all_count(tennis):
 def test_empty_rows_are_flagged_and_the_counts_can_be_put_away(garden):
     garden.command("learn garden.csv").press("down")
     assert "no data for 1 row" in garden.line("P(Mould | Soil)")
-    assert words(garden, "(0+1)/(0+2)")[:5] == ["wet", "None", "0", "-", "0.5"]
-    assert "! no data" in garden.line("(0+1)/(0+2)")
+    assert words(garden, "(0+1)/(0+2)")[:6] == ["wet", "None", "0", "no", "data", "0.5"]
     assert "smoothed" not in garden.press("#").screen
     assert "smoothed" in garden.press("#").screen
+
+
+def test_wide_parents_get_a_line_of_their_own_and_empty_rows_can_be_found(tmp_path):
+    parents = {f"LongParentName{at}": "present absent" for at in range(6)}
+    network = uniform(**parents, Sign=f"low high | {' '.join(parents)}")
+    states = np.indices(network.sizes).reshape(7, -1)[:, :-2]
+    (tmp_path / "wide.csv").write_bytes(as_csv(network, states).read())
+    with Driver(network) as app:
+        app.command(f"learn {tmp_path / 'wide.csv'}").type("/Sign\n").press("tab", "tab", ".")
+        assert ", ".join(["absent"] * 6) in app.screen
+        assert words(app, "(0+1)/(0+2)")[:4] == ["low", "0", "no", "data"]
 
 
 def test_a_lock_keeps_the_table_and_is_remembered(garden):
