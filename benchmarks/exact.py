@@ -22,7 +22,7 @@ import numpy as np
 
 import bncore
 from benchmarks.harness import isolated, network_path, peak_megabytes, print_table
-from benchmarks.peers import CONTENDERS, walk
+from benchmarks.peers import CONTENDERS, agrum_network, possible_findings, state_numbers, walk
 
 MIDDLING = (
     "asia child insurance alarm hailfinder hepar2 win95pts andes pathfinder pigs mildew diabetes"
@@ -82,6 +82,33 @@ def sit(contender: str, name: str, seed: int, seconds: float) -> Sitting:
     return Sitting(first, steps, answers, len(network), peak_megabytes())
 
 
+def quietly_sit(contender: str, name: str, seed: int, seconds: float) -> Sitting | None:
+    """A peer that runs out of memory gives no answer. Any other failure shows."""
+    try:
+        return sit(contender, name, seed, seconds)
+    except Exception as error:
+        if contender == OURS or not (isinstance(error, MemoryError) or "bad_alloc" in str(error)):
+            raise
+        return None
+
+
+def spot_check(name: str, seed: int) -> float:
+    """The gap to pyAgrum on a few single nodes, which it can manage where all are too much."""
+    import pyagrum
+
+    network, rng = bncore.load(network_path(name)), np.random.default_rng(seed)
+    model, engine, gaps = agrum_network(network), bncore.Engine(network), []
+    for position in rng.permutation(len(network))[:12].tolist():
+        findings = possible_findings(network, rng, 3)
+        peer = pyagrum.VariableElimination(model)
+        peer.setNumberOfThreads(1)
+        peer.setEvidence(state_numbers(network, findings))
+        peer.addTarget(position)
+        ours = engine.posteriors(findings).vector(network.names[position])
+        gaps.append(np.abs(peer.posterior(position).toarray() - ours).max())
+    return float(np.max(gaps))
+
+
 def run_all(names: Sequence[str], seed: int, seconds: float) -> dict[str, Results]:
     installed = [name for name, (module, _) in CONTENDERS.items() if find_spec(module)]
     if missing := CONTENDERS.keys() - installed:
@@ -91,7 +118,7 @@ def run_all(names: Sequence[str], seed: int, seconds: float) -> dict[str, Result
     def rows() -> Iterator[list[object]]:
         for name in names:
             results[name] = {
-                own: isolated(sit, own, name, seed, seconds, seconds=600, gigabytes=6)
+                own: isolated(quietly_sit, own, name, seed, seconds, seconds=600, gigabytes=6)
                 for own in installed
             }
             yield [name, *(describe(sitting) for sitting in results[name].values())]
@@ -147,7 +174,7 @@ def comparison(name: str, results: Results) -> list[object]:
     return [name, *ratios, sitting_ratio(results), *gaps, ours and ours.megabytes]
 
 
-def targets(results: dict[str, Results]) -> Iterator[list[object]]:
+def targets(results: dict[str, Results], seed: int) -> Iterator[list[object]]:
     def verdict(measure: str, figures: Sequence[float | None], low: float, high: float = np.inf):
         """Judged by the worst figure. A missing one is a miss."""
         known = [figure for figure in figures if figure is not None]
@@ -174,6 +201,10 @@ def targets(results: dict[str, Results]) -> Iterator[list[object]]:
     for peer in (*AGRUM, COMPILED):
         if gaps := [gap(own, [peer]) for own in everything if own.get(peer)]:
             yield verdict(f"Gap to {peer}, {len(gaps)} networks", gaps, 0, 1e-9)
+    for name, own in results.items():
+        if gap(own, AGRUM) is None and AGRUM[0] in own:
+            found = isolated(spot_check, name, seed, gigabytes=6)
+            yield verdict(f"Gap to pyAgrum, single nodes of {name}", [found], 0, 1e-9)
 
 
 def main() -> None:
@@ -195,7 +226,7 @@ def main() -> None:
     header += ["Gap", f"Gap: {CPP}", "Peak MB"]
     print_table(header, (comparison(name, own) for name, own in results.items()))
     print(f"\n{CPP}'s junction tree disagrees with all the others, so it is timed but not trusted.")
-    print_table(["Measure", "Target", "Measured", "Met"], targets(results))
+    print_table(["Measure", "Target", "Measured", "Met"], targets(results, options.seed))
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ Answer = Callable[[dict[str, str]], list[Any]]
 Contender = Callable[[Network], Callable[[], Answer]]
 
 
-def _state_numbers(network: Network, findings: dict[str, str]) -> dict[int, int]:
+def state_numbers(network: Network, findings: dict[str, str]) -> dict[int, int]:
     index, nodes = network.index, network.nodes
     return {index[name]: nodes[index[name]].states.index(state) for name, state in findings.items()}
 
@@ -92,7 +92,7 @@ def _agrum(method: str, network: Network) -> Callable[[], Answer]:
         entered: dict[int, int] = {}
 
         def answer(findings: dict[str, str]) -> list[Any]:
-            states = _state_numbers(network, findings)
+            states = state_numbers(network, findings)
             for position in entered.keys() - states.keys():
                 engine.eraseEvidence(position)
                 del entered[position]
@@ -120,7 +120,7 @@ def _bayesian_cpp(network: Network) -> Callable[[], Answer]:
         tree = bayesian.JunctionTree(factors)
 
         def answer(findings: dict[str, str]) -> list[Any]:
-            states = _state_numbers(network, findings)
+            states = state_numbers(network, findings)
             tree.set_evidence({variables[at]: state for at, state in states.items()})
             return [
                 [float(state == states[at]) for state in range(network.sizes[at])]
@@ -150,7 +150,7 @@ def _compiled_knowledge(network: Network) -> Callable[[], Answer]:
         program = MarginalsProgram(NamedPGMCompiler.FE_MIN_FILL(model))
 
         def answer(findings: dict[str, str]) -> list[Any]:
-            states = _state_numbers(network, findings)
+            states = state_numbers(network, findings)
             condition = [variables[at][state] for at, state in states.items()]
             return [own.tolist() for own in program.marginal_for_rvs(variables, condition)]
 

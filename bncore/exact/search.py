@@ -14,10 +14,9 @@ from bncore.exact.tree import Structure, Tree
 _HOPELESS = 2.0**64
 # A better order, or annealing, saves this factor at most. Further over budget, neither is tried.
 _WITHIN_REACH, _WITHIN_REACH_OF_ANNEALING = 300, 10
-_ORDER_STEP_TIME = 1000
-_MOVE_TIME = 800
-# A pass slower than this earns the search no more time.
-_LONGEST_PASS = 1.5e8
+# Rough nanoseconds, in which effort and gains are weighed against each other.
+_ORDER_STEP_TIME, _MOVE_TIME = 1000, 800
+_SMALL_VARIABLE_TIME, _LEVEL_WORTH, _UNAVOIDABLE_TIME = 12_000, 40_000, 20_000
 
 Score = Callable[[int], float]
 
@@ -32,13 +31,10 @@ def find_tree(structure: Structure, budget: int, passes: float) -> Tree | float:
     best = search.best_order(reach)
     if best.entries > reach:
         return best.entries
-    tree = search.tree(best)
-    time = tree.time()
-    if search.depth_matters(best, time):
-        shallow = search.shallow(limit=best.entries + time)
-        if shallow is not None and (other := search.tree(shallow)).time() < time:
-            tree, time = other, other.time()
-    moves = int(search.allowance(time - 20 * 1000 * math.sqrt(len(tree.pairs))) / _MOVE_TIME)
+    time, _, tree = min((own.time(), rank, own) for rank, own in enumerate(search.trees(best)))
+    moves = int(
+        search.allowance(time - _UNAVOIDABLE_TIME * math.sqrt(len(tree.pairs))) / _MOVE_TIME
+    )
     if moves > 200 and sum(tree.entries) < budget / 8 * _WITHIN_REACH_OF_ANNEALING:
         before = dict(tree.pairs), tree.scopes[:], tree.entries[:]
         anneal(tree, moves, search.random)
@@ -109,14 +105,21 @@ class _Search:
         graph.run(self.stages[0], lambda at: math.inf if graph.fill[at] else graph.bits[at])
         return graph
 
-    def depth_matters(self, graph: Elimination, time: float) -> bool:
-        return time < 12_000 * len(graph.order) and max(graph.depth) * 40_000 > time
-
-    def shallow(self, limit: float) -> Elimination | None:
-        """An order that takes somewhat larger cliques for the sake of fewer levels."""
-        graph = Elimination(self.scopes, self.structure.sizes)
-        found = self.finish(graph, lambda at: graph.bits[at] + graph.depth[at], limit)
-        return graph if found else None
+    def trees(self, graph: Elimination) -> Iterator[Tree]:
+        """This order's tree and, where it is bound by its levels, one that has fewer."""
+        tree = self.tree(graph)
+        yield tree
+        time = tree.time()
+        if (
+            time > _SMALL_VARIABLE_TIME * len(graph.order)
+            or max(graph.depth, default=0) * _LEVEL_WORTH < time
+        ):
+            return
+        shallow = Elimination(self.scopes, self.structure.sizes)
+        if self.finish(
+            shallow, lambda at: shallow.bits[at] + shallow.depth[at], graph.entries + time
+        ):
+            yield self.tree(shallow)
 
 
 def _scored(graph: FillElimination, noise: list[float]) -> tuple[Elimination, Score]:
