@@ -78,7 +78,7 @@ def check_numbers(driver, engines):
     for line, name in zip(
         lines[: pane.height - hidden_by_message], pane.names_by_row, strict=False
     ):
-        if name and "%" in line and " more " not in line and "…" not in line[-3:]:
+        if name and "%" in line and " more " not in line and pane.width >= 38:
             texts = numbers.chances(live.shown.vector(name).tolist())
             assert any(f" {text}" in line for text in texts), (name, texts, line)
     return True

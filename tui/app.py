@@ -6,7 +6,6 @@ import asyncio
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -14,18 +13,16 @@ from textual.app import App, ComposeResult
 from bncore import limits
 from bncore.formats import Source
 from tui import frame
-from tui.canvas import Tile
-from tui.draw.text import Row, crop, is_narrow, plain
+from tui.canvas import Canvas
 from tui.session import Session
 from tui.settings import Settings
 
-_TILES = 3
 # After a key, a result that comes this soon is painted with it, in one frame and not two.
 _GRACE_SECONDS = 0.012
 
 
 class BntuiApp(App[None], inherit_bindings=False):
-    CSS = "Screen { layout: horizontal; overflow: hidden hidden; }"
+    CSS = "Screen { overflow: hidden hidden; }"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
@@ -38,12 +35,12 @@ class BntuiApp(App[None], inherit_bindings=False):
         self._events: asyncio.AbstractEventLoop | None = None
         self._paint_due = False
         self._frame = frame.Frame([], {})
-        self._tiles = [Tile(settings.theme, settings.ascii) for _ in range(_TILES)]
+        self._canvas = Canvas(settings.theme, self._write)
         self._last_click = (0.0, 0, 0)
         self.session = Session(source, self, settings, memory)
 
     def compose(self) -> ComposeResult:
-        yield from self._tiles
+        yield self._canvas
 
     def on_mount(self) -> None:
         self._events = asyncio.get_running_loop()
@@ -92,15 +89,13 @@ class BntuiApp(App[None], inherit_bindings=False):
 
     def _paint(self) -> None:
         self._paint_due = False
-        session, (width, height) = self.session, self.size
-        self._frame = frame.compose(session, width, height, _GRACE_SECONDS)
-        rows = self._frame.rows
-        cuts = [0, *_cuts(rows, self._frame.seams), *[width] * _TILES][: _TILES + 1]
-        for tile, (start, end) in zip(self._tiles, pairwise([*cuts[:-1], width]), strict=True):
-            tile.show([crop(row, start, end - start) for row in rows], end - start)
+        if not self._exit:
+            self._frame = frame.compose(self.session, *self.size, _GRACE_SECONDS)
+            self._canvas.show(self._frame.rows)
 
-    def screen_text(self) -> str:
-        return "\n".join(map(plain, self._frame.rows))
+    def _write(self, text: str) -> None:
+        if self._driver:
+            self._driver.write(text)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback with every local. The command reports it instead."""
@@ -123,14 +118,3 @@ class BntuiApp(App[None], inherit_bindings=False):
                 failure = error
         if failure:
             raise failure
-
-
-def _cuts(rows: list[Row], seams: list[int]) -> list[int]:
-    """The seams at which no wide character would be cut in two."""
-    wide = [row for row in rows if not all(is_narrow(text) for text, _ in row)]
-    return [x for x in seams if not any(_straddles(row, x) for row in wide)]
-
-
-def _straddles(row: Row, x: int) -> bool:
-    whole = "".join(text for text, _ in row)
-    return not whole.startswith("".join(text for text, _ in crop(row, 0, x)))

@@ -112,7 +112,7 @@ def footer(session: Session, cells: int) -> Row:
         last.append((keyboard.label("back"), "back"))
     else:
         last.append((keyboard.label("close"), "quit"))
-    if panes.focus in (panes.home, panes.posteriors):
+    if panes.focus in (panes.home, panes.tree, panes.posteriors):
         taken = {key for one in keyboard.shortcuts() for key in one.keys}
         words = _FOOTER | ({"method": "exact"} if session.view.sampled else {})
         hints += [("↑↓", "move")] * (not hints)

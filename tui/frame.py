@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from tui import bars
+from tui.draw.ascii import to_ascii
 from tui.draw.box import boxed
 from tui.draw.text import Row, crop, fit, printable, row_width
 from tui.layout import Box, arrange
@@ -22,11 +23,6 @@ class Frame(NamedTuple):
     rows: list[Row]
     boxes: dict[Pane, Box]
     dialog: Box | None = None
-
-    @property
-    def seams(self) -> list[int]:
-        """The columns at which panes meet."""
-        return sorted({box.x for box in self.boxes.values()} - {0})
 
 
 def compose(session: Session, width: int, height: int, grace: float = 0) -> Frame:
@@ -56,7 +52,9 @@ def compose(session: Session, width: int, height: int, grace: float = 0) -> Fram
         for y, row in enumerate(popup[: height - 1], place.y):
             rows[y] = [*crop(rows[y], 0, place.x), *row, *crop(rows[y], place.x + cells, width)]
     session.solver.sweep()
-    return Frame([[(printable(text), style) for text, style in row] for row in rows], boxes, place)
+    shown = to_ascii if session.settings.ascii else str
+    rows = [[(shown(printable(text)), style) for text, style in row] for row in rows]
+    return Frame(rows, boxes, place)
 
 
 def margin_of(session: Session, pane: Pane) -> int:

@@ -44,7 +44,10 @@ def arrange(session: Session, body: Box) -> dict[Pane, Box]:
     panes = session.panes
     if panes.focus not in panes.ring():
         panes.focus = panes.home
-    if session.view.zoomed or body.width < 60 or body.height < 12:
+    was_cramped, panes.cramped = panes.cramped, body.width < 60 or body.height < 12
+    if panes.cramped and not was_cramped and panes.focus is panes.tree:
+        panes.focus = panes.posteriors
+    if session.view.zoomed or panes.cramped:
         return {panes.focus: body}
     boxes = {}
     if strip := panes.slots.get("strip"):
@@ -105,7 +108,7 @@ def _wide(session: Session, body: Box) -> dict[Pane, Box]:
 
 def _nodes_width(session: Session) -> int:
     """Enough for tree and posteriors to show whole names and long bars."""
-    return max(2 * _measure(session.network)[0] + 76, 96)
+    return 2 * _measure(session.network)[0] + 84
 
 
 def _table_height(session: Session, body: Box) -> int:

@@ -36,7 +36,8 @@ def test_the_main_job():
         await pilot.press(*"/Mary", "enter", "1")
         assert "Burglary" in await shown(pilot, "28.4%")
         await pilot.resize_terminal(40, 12)
-        assert len(await shown(pilot, "MaryCalls = yes")) == 40
+        await shown(pilot, "┏─ Posteriors")
+        assert len(await shown(pilot, "28.4%")) == 40
 
     play(script)
 

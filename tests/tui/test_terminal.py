@@ -58,8 +58,8 @@ def test_stray_bytes_paste_and_resizing():
         terminal.until("0.10%").send(b"\xff\xc3\x00\xe2\x82")
         terminal.send("\x1b[200~JohnCalls=yes\nMaryCalls=yes\x1b[201~").until("28.4%")
         terminal.resize(40, 12).until(lambda text: "q quit" in text.splitlines()[-1])
-        assert "Posteriors" not in terminal.text
-        terminal.send("\t").until("28.4%")
+        assert "Nodes" not in terminal.text
+        terminal.until("28.4%")
         terminal.resize(140, 45).until("About").until("Nodes")
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tui.keyboard import Keyboard
     from tui.panes.base import Pane
 
-_KEY_CELLS = 15
+_KEY_CELLS = 19
 _LEGEND = (
     "Findings: = observed, != ruled out, ~ an unreliable report, held a fixed belief, do() "
     "forced. Every action has a name on the : line, and ctrl+p searches them."
@@ -44,9 +44,11 @@ def help_rows(keyboard: Keyboard, pane: Pane, width: int) -> list[Row]:
         entries = [(one.name, one.keys, one.hint or one.name.replace("-", " ")) for one in local]
         rows += _section("Keys here", entries, width)
     cells = width // 2 - 1 if width >= 110 else width
+    # Moving needs the least explaining, so it goes last.
+    groups = sorted(GROUPS.items(), key=lambda group: group[0] == "Move")
     sections = [
         _section(title, ((a.name, keyboard.keys_of(a.name), a.summary) for a in actions), cells)
-        for title, actions in GROUPS.items()
+        for title, actions in groups
     ]
     split = len(sections) if cells == width else (len(sections) + 1) // 2
     left, right = (

@@ -33,6 +33,7 @@ class PosteriorPane(Pane):
         self.names_by_row: list[str] = []
         self._rewound_at = ""
         self._order_key: object = None
+        self._sorted: tuple[object, object] = (None, None)
         self._order: list[str] = []
         self._measured: Network | None = None
         self._widest = (0, 0)
@@ -58,7 +59,8 @@ class PosteriorPane(Pane):
 
     def caption(self) -> Row:
         live, place = self.session.live, position_caption(self._top, self._shown, self._listed)
-        if not (live.estimate and live.fresh and live.job):
+        # The share of samples that count gives away P(evidence).
+        if self.session.view.hidden or not (live.estimate and live.fresh and live.job):
             return place
         drawn, effective = map(
             short_count, (live.estimate.samples, live.estimate.effective_samples)
@@ -76,10 +78,13 @@ class PosteriorPane(Pane):
         session, live = self.session, self.session.live
         network, order = session.network, session.view.order
         by_change = order == "change" and not session.view.hidden
-        if by_change and not live.fresh and self._order_key and network is self._measured:
-            return self._order
-        sources = (id(live.shown), id(live.baseline), session.findings) if by_change else None
-        key = network, order, session.targets, sources
+        # While new numbers are on their way, the old order stays.
+        if live.fresh and (
+            live.shown is not self._sorted[0] or live.baseline is not self._sorted[1]
+        ):
+            self._sorted = live.shown, live.baseline
+            self._order_key = None if by_change else self._order_key
+        key = network, order, by_change, session.targets
         if key != self._order_key:
             names = [network.names[node] for node in outline(network.parents).order]
             if by_change:

@@ -211,10 +211,10 @@ class TablePane(Pane):
             return max(min(width(states[state]), max(cells // 6, 8)), *map(len, texts(state)), 5)
 
         chance_cells = numbers.number_format.width + 4 if heads and cells >= 50 else 0
-        # The probabilities come first: the parents get what they leave, or else half.
+        # The probabilities come first: the parents get what they leave, or else a third.
         needed = sum(state_width(state) + 2 for state in range(min(len(states), 12)))
         room = cells - chance_cells - 2
-        parents = self._parent_columns(heads, labels, max(room - needed, room // 2))
+        parents = self._parent_columns(heads, labels, max(room - needed, room // 3))
         room -= sum(size + 1 for size in parents.values())
         shown = self._state_columns(state_width, room)
         self._columns_cut = len(shown) < len(states) or len(parents) < len(heads)

@@ -30,6 +30,7 @@ class Workspace:
         self.focus: Pane = self.tree
         # On a small screen, a lesson may want the table above it in place of the nodes.
         self.table_in_front = False
+        self.cramped = False
 
     def reset(self) -> None:
         """Another network is open. Only a lesson stays."""
@@ -37,7 +38,7 @@ class Workspace:
             if slot != "lesson":
                 self.close(pane)
         self.set_table(None)
-        self.focus = self.slots.get("lesson", self.tree)
+        self.focus = self.slots.get("lesson", self.home)
         self.tree.move(-len(self.session.network))
 
     def all(self) -> list[Pane]:
@@ -78,8 +79,8 @@ class Workspace:
 
     @property
     def home(self) -> Pane:
-        """The pane in which the nodes are walked."""
-        return self.slots.get("main", self.tree)
+        """The pane in which the nodes are walked. Alone on screen, it must show the numbers."""
+        return self.slots.get("main", self.posteriors if self.cramped else self.tree)
 
     def ring(self) -> list[Pane]:
         """The panes that Tab goes through. The layout always shows the one in focus."""
