@@ -163,7 +163,8 @@ class Model:
         if forced is not None and factor.variables[-1] == own:
             return (self.states(own) == forced).astype(float).squeeze()
         table = node.table if factor.link is None else noisy.link_table(node, factor.link)
-        return np.asarray(table[self.live_part(factor.variables)]).squeeze()
+        part: Array = table[self.live_part(factor.variables)]
+        return part.squeeze()
 
     def live_part(self, variables: Sequence[int]) -> tuple[Indices | slice, ...]:
         """An index that picks the live states out of a full table over these variables."""

@@ -17,6 +17,8 @@ _WITHIN_REACH, _WITHIN_REACH_OF_ANNEALING = 300, 10
 # Rough nanoseconds, in which effort and gains are weighed against each other.
 _ORDER_STEP_TIME, _MOVE_TIME = 1000, 800
 _SMALL_VARIABLE_TIME, _LEVEL_WORTH, _UNAVOIDABLE_TIME = 12_000, 40_000, 20_000
+# A pass slower than this earns the search no more time.
+_LONGEST_PASS = 1.5e8
 
 Score = Callable[[int], float]
 
