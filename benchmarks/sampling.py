@@ -50,7 +50,7 @@ n <- as.integer(given[2])
 pairs <- matrix(given[-(1:2)], nrow = 2)
 evidence <- as.list(setNames(pairs[2, ], pairs[1, ]))
 draw <- function() cpdist(fit, nodes = names(fit), evidence = evidence, method = "lw", n = n)
-cat(n / min(replicate(5, system.time(draw())[["elapsed"]])))
+cat(n / min(replicate(5, sum(system.time(draw())[1:2]))))
 """
 
 
@@ -91,19 +91,18 @@ def speed() -> Rows:
     for name in ("alarm", "hepar2", "andes", "pigs"):
         network = load(name)
         findings = leaf_findings(network, 5)
-        run = Settings("weighting", samples=1_000_000)
-        ours = 1e6 / best_time(lambda n=network, f=findings, r=run: estimate(n, f, r), 5)
-        theirs = bnlearn_rate(name, findings, 100_000)
+        # Each side gets runs of some tenths of a second, and the best of five by CPU time.
+        samples = max(150_000_000 // len(network), 1_000_000)
+        seconds = []
+        for _ in range(5):
+            start = time.process_time()
+            result = estimate(network, findings, Settings("weighting", samples=samples))
+            seconds.append(time.process_time() - start)
+        ours = samples / min(seconds)
+        theirs = bnlearn_rate(name, findings, samples // 10)
         ratio = theirs and ours / theirs
         outcome = verdict(ratio >= 4) if ratio else "needs R and bnlearn"
-        yield (
-            name,
-            f"{estimate(network, findings, run).acceptance:.0%}",
-            ours,
-            theirs,
-            ratio,
-            outcome,
-        )
+        yield name, f"{result.acceptance:.0%}", ours, theirs, ratio, outcome
 
 
 def held(result: Estimate, exact: Beliefs) -> tuple[int, int]:

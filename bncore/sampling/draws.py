@@ -22,6 +22,7 @@ Uniforms = NDArray[np.uint32]
 SCALE = 2**31
 _FINE_BITS = 15
 _LONG_BLOCK = 4096
+_MOST_PAIRED = 32
 _MOST_COMPARED = 12
 _CHUNK = 1 << 18
 _ONLY_ROW = np.zeros(1, np.intp)
@@ -81,9 +82,10 @@ class TableDraw:
             totals /= np.maximum(totals[-1], 1e-300)
             self._edges[:, start : start + step] = totals * SCALE + 0.5
         self._edges[-1] = SCALE
+        self._paired: NDArray[np.uint32] | None = None
 
     def draw(self, states: States, count: int, rng: np.random.Generator) -> Indices:
-        rows = row_index(states, self._given, self._sizes).astype(np.intp, copy=False)
+        rows = row_index(states, self._given, self._sizes)
         if count < _LONG_BLOCK or self._rough is None:
             return self.states_at(rows, uniforms(rng, count))
         edges, choices = self._rough
@@ -92,15 +94,28 @@ class TableDraw:
             return choices.take(rows, mode="wrap") if self._given else choices.repeat(count)
         # Random bits cost most. Sixteen nearly always decide, and the rest are drawn on a tie.
         chance = rng.bit_generator.random_raw((count + 3) // 4).view(np.uint16)[:count]
-        near = edges.take(rows, axis=1, mode="wrap")
+        near = self._near(edges, rows)
         drawn = _count_true(chance > near)
         if choices is not None:
-            drawn = choices.take(rows * (len(edges) + 1) + drawn, mode="wrap")
+            drawn = choices.take(rows.astype(np.intp) * (len(edges) + 1) + drawn, mode="wrap")
         for tie in (chance == near).ravel().nonzero()[0].tolist():
             at = tie % count
             whole = chance.item(at) << _FINE_BITS | rng.bit_generator.random_raw() >> 49
             drawn[at] = bisect_right(self._edges[:, rows[at % len(rows)]].tolist(), whole)
         return drawn
+
+    def _near(self, edges: NDArray[np.uint16], rows: Indices) -> NDArray[np.uint16]:
+        """Each sample's edges. In a short table, one look-up serves two samples."""
+        width = edges.shape[1]
+        if width > _MOST_PAIRED or rows.itemsize > 1 or len(rows) % 2:
+            return edges.take(rows, axis=1, mode="wrap")
+        if self._paired is None:
+            both = np.empty((len(edges), width, width, 2), np.uint16)
+            both[..., 0], both[..., 1] = edges[:, :, None], edges[:, None]
+            self._paired = both.reshape(len(edges), -1).view(np.uint32)
+        two = np.ascontiguousarray(rows).view("<u2")
+        pairs = (two & 0xFF) * width + (two >> 8)
+        return self._paired.take(pairs, axis=1, mode="wrap").view(np.uint16)
 
     def states_at(self, rows: Indices, chance: Uniforms) -> Indices:
         """The state in whose stretch of its row each uniform falls."""
@@ -130,7 +145,7 @@ class TableDraw:
         size, width = self._edges.shape
         edges = self._edges.ravel()
         drawn = np.zeros(len(chance), state_type(size))
-        place = rows
+        place = rows.astype(np.intp)
         for bit in reversed(range((size - 1).bit_length())):
             # A look past the last state is clipped to the last edge, which nothing passes.
             passed = chance >= edges[((1 << bit) - 1) * width :].take(place, mode="clip")

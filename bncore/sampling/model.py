@@ -14,7 +14,7 @@ from bncore.progress import checkpoint
 from bncore.sampling import tables
 from bncore.sampling.draws import States, generator, restart, state_type
 
-_WIDEST_BLOCK = 32_768
+_WIDEST_BLOCK = 65_536
 _BLOCK_BYTES = 96_000_000
 _KEPT_BYTES = 32_000_000
 

@@ -19,12 +19,13 @@ def test_evenly_spread_uniforms_give_back_the_table_and_never_a_zero(size):
 
 @pytest.mark.parametrize("size", [2, 3, 7, 40, 300])
 @pytest.mark.parametrize("possible", [1, 2, 3])
-def test_long_blocks_follow_rows_that_are_mostly_zeros(size, possible):
+@pytest.mark.parametrize("count", [200_000, 200_001])
+def test_long_blocks_follow_rows_that_are_mostly_zeros(size, possible, count):
     rng = generator(size)
     table = np.zeros((size, 5))
     for column in table.T:
         column[rng.integers(size, size=possible)] = rng.uniform(0.1, 1, possible)
-    rows = np.arange(200_001) % 5
+    rows = (np.arange(count) % 5).astype(np.uint8)
     counts = np.zeros(table.shape)
     np.add.at(counts, (TableDraw([0], table).draw({0: rows}, len(rows), rng), rows), 1)
     assert counts / 40_000 == pytest.approx(table / table.sum(axis=0), abs=0.01)
