@@ -108,8 +108,9 @@ def _progress(result: Estimate, settings: Settings, spent: float) -> tuple[str, 
     if settings.samples is not None:
         share = result.samples / settings.samples
         return "samples" if share >= 1 else "", share
-    # Where the findings settle every posterior, P(evidence) still needs samples.
-    enough = result.effective_samples >= 1 / settings.precision
+    # Near certainties meet the precision at once, but P(evidence) and small chances want more:
+    # a quarter of the samples that an even chance would.
+    enough = 4 * result.accepted * settings.precision**2 >= 1
     if enough and not result.trouble and result.margin <= settings.precision:
         return "precision", 1.0
     if spent >= settings.seconds:
