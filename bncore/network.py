@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -90,7 +91,14 @@ class Network:
     def with_node(self, node: Node) -> Network:
         """Replace the node of that name, or add it at the end."""
         position = self.index.get(node.name, len(self))
-        return replace(self, nodes=(*self.nodes[:position], node, *self.nodes[position + 1 :]))
+        nodes = (*self.nodes[:position], node, *self.nodes[position + 1 :])
+        old = self.nodes[position] if position < len(self) else None
+        if old is None or (old.parents, old.shape) != (node.parents, node.shape):
+            return replace(self, nodes=nodes)
+        # The structure is the same, so its checks and all that is cached from it still hold.
+        edited = copy(self)
+        object.__setattr__(edited, "nodes", nodes)
+        return edited
 
     @cached_property
     def names(self) -> tuple[str, ...]:

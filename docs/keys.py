@@ -16,6 +16,16 @@ them all. A `:` line may also be findings (`:Alarm=yes`) or a question (`:P(Burg
 A click selects, a double click is Enter, and the wheel moves. [Settings](ssh.md#settings) can
 change any key but the digits.
 
+| On screen | Meaning |
+|---|---|
+| `*`, `>` | a target; the selection |
+| `↑`, `↓` in the tree | the selection's parents and children |
+| `+ Name`, `→ Name` | a node's other parents; children that stand elsewhere in the tree |
+| `= yes`, `!= loud`, `~ 0.8:0.1`, `held 0.8:0.2`, `do(yes)` | observed, ruled out, a likelihood, a belief, an intervention |
+| `+26.8` | the change in points since the baseline, which the border names |
+| `±0.4` | an estimate's 95% interval |
+| `x` in the table | a row that the findings rule out |
+
 Where a node's states are named by digits, a digit means the name and not the position. In the
 table, `.` hides the rows that the findings rule out, and `F` expands a noisy node. In the list of
 findings, Space switches one off or on, `x` removes it and `+` adds some as text.

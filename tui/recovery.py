@@ -9,6 +9,7 @@ from __future__ import annotations
 import fcntl
 import os
 import time
+import zlib
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,6 +21,7 @@ from tui.state import Document
 from tui.store import read_record, state_folder, write_record
 
 if TYPE_CHECKING:
+    from bncore.formats.yaml_writer import Writer
     from tui.session import Session
 
 
@@ -35,12 +37,6 @@ class _Work(NamedTuple):
         return bool(findings or off or network is not self.saved)
 
 
-def _checksum(data: bytes) -> int:
-    import zlib
-
-    return zlib.crc32(data)
-
-
 class Recovery:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -49,7 +45,7 @@ class Recovery:
         self._stem = os.path.join(self._folder, f"{os.getpid()}-{os.urandom(4).hex()}")
         self._lock: int | None = None
         self._latest: _Work | None = None
-        self._text: tuple[Network, str] | None = None
+        self._writer: Writer | None = None
         self._warned = False
 
     def record(self) -> None:
@@ -86,11 +82,13 @@ class Recovery:
         record: dict[str, Any] = {"place": work.place, "time": time.time()}
         record |= {"findings": list(map(str, findings)), "off": list(map(str, off))}
         if network is not work.saved:
-            from bncore.formats import FORMATS
+            from bncore.formats.yaml_writer import Writer
 
-            if self._text is None or self._text[0] is not network:
-                self._text = network, FORMATS["yaml"].write(network)[0]
-            record |= {"network": self._text[1], "checksum": _checksum(work.file_data)}
+            self._writer = self._writer or Writer()
+            record |= {
+                "network": self._writer.text(network),
+                "checksum": zlib.crc32(work.file_data),
+            }
         return record
 
     def close(self, keep_work: bool) -> None:
@@ -149,7 +147,7 @@ class Recovery:
             parts.append("a new network")
         elif "network" in record:
             parts.append("unsaved edits or scenarios")
-            if source and record.get("checksum") != _checksum(source.data):
+            if source and record.get("checksum") != zlib.crc32(source.data):
                 remark = " The file has changed since: saving them would replace those changes."
         when = time.strftime("%d %b at %H:%M", time.localtime(record["time"]))
         return f"A run that was cut off on {when} left {listing(parts)}.{remark}"
