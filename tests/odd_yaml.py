@@ -8,8 +8,8 @@ import numpy as np
 from bncore import editing
 from bncore.errors import Error
 from bncore.evidence import Kind
-from bncore.formats.yaml_layout import scalar
-from bncore.formats.yaml_writer import cause_text
+from bncore.formats.yaml.layout import scalar
+from bncore.formats.yaml.writer import cause_text
 from bncore.node import YES_NO
 from tests.generate import random_findings, random_network
 

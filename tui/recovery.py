@@ -21,7 +21,7 @@ from tui.state import Document
 from tui.store import read_record, state_folder, write_record
 
 if TYPE_CHECKING:
-    from bncore.formats.yaml_writer import Writer
+    from bncore.formats.yaml.writer import Writer
     from tui.session import Session
 
 
@@ -82,7 +82,7 @@ class Recovery:
         record: dict[str, Any] = {"place": work.place, "time": time.time()}
         record |= {"findings": list(map(str, findings)), "off": list(map(str, off))}
         if network is not work.saved:
-            from bncore.formats.yaml_writer import Writer
+            from bncore.formats.yaml.writer import Writer
 
             self._writer = self._writer or Writer()
             record |= {

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bncore.formats import read_bytes
 from bncore.formats.decoding import decode
-from bncore.formats.yaml_checks import Checker, Fault, flag, items, text
-from bncore.formats.yaml_tree import Scalar, Value, parse
+from bncore.formats.yaml.checks import Checker, Fault, flag, items, text
+from bncore.formats.yaml.tree import Scalar, Value, parse
 from bncore.text import suggest
 from tui.commands.table import ACTIONS
 from tui.settings import Settings

@@ -52,7 +52,7 @@ _XMLBIF_EXTENSIONS = (".xmlbif", ".xml", ".bifxml", ".xbif", ".xml03")
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("yaml", "YAML", (".yaml", ".yml"), "yaml_reader", "yaml_writer"),
+        Format("yaml", "YAML", (".yaml", ".yml"), "yaml.reader", "yaml.writer"),
         Format("bif", "BIF", (".bif",), "bif", "bif_writer"),
         Format("xmlbif", "XMLBIF", _XMLBIF_EXTENSIONS, "xmlbif", "xmlbif_writer"),
         Format("net", "Hugin", (".net", ".hugin"), "hugin", "hugin_writer"),

@@ -6,10 +6,10 @@ import math
 import re
 from collections.abc import Mapping
 
-from bncore.formats import yaml_checks as checks
 from bncore.formats.problems import one_line, paragraphs
-from bncore.formats.yaml_checks import Fault
-from bncore.formats.yaml_tree import Scalar, Value
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.checks import Fault
+from bncore.formats.yaml.tree import Scalar, Value
 from bncore.lessons.lesson import Choice, Drill, Figure, Marked, Prediction, Scene, Text
 from bncore.lessons.quantities import Calculator
 from bncore.lessons.scenes import SCENE_KEYS, VIEWS, SceneReader

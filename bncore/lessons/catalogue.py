@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bncore.errors import Error
 from bncore.files import PathLike
 from bncore.formats import bundled_folder, read_bytes
-from bncore.formats import yaml_checks as checks
 from bncore.formats.decoding import decode
-from bncore.formats.yaml_tree import Document, parse
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.tree import Document, parse
 from bncore.text import suggest
 
 

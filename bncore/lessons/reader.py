@@ -7,10 +7,10 @@ from pathlib import Path
 
 from bncore.evidence import still_applying
 from bncore.files import PathLike
-from bncore.formats import yaml_checks as checks
 from bncore.formats.problems import one_line
-from bncore.formats.yaml_checks import Fault
-from bncore.formats.yaml_tree import Pairs, Value
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.checks import Fault
+from bncore.formats.yaml.tree import Pairs, Value
 from bncore.lessons.asks import ASK_KEYS, AskReader
 from bncore.lessons.catalogue import locate_lesson, read_tree
 from bncore.lessons.lesson import Lesson, Scene, Step

@@ -13,10 +13,10 @@ from bncore.errors import Cancelled, Error, FileError, OverBudget
 from bncore.evidence import Finding, resolve
 from bncore.exact import Engine
 from bncore.formats import bundled, bundled_folder, load
-from bncore.formats import yaml_checks as checks
-from bncore.formats.yaml_checks import Checker, Fault
-from bncore.formats.yaml_reader import read_document, written_findings
-from bncore.formats.yaml_tree import Document, Items, Pairs, Scalar, Value, is_blank
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.checks import Checker, Fault
+from bncore.formats.yaml.reader import read_document, written_findings
+from bncore.formats.yaml.tree import Document, Items, Pairs, Scalar, Value, is_blank
 from bncore.lessons.lesson import Scene, View
 from bncore.network import Network
 from bncore.text import match_name

@@ -108,7 +108,7 @@ def _existing_yaml(path: str) -> formats.Source | None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from bncore.formats.yaml_saving import save_source
+    from bncore.formats.yaml.saving import save_source
 
     _check_usage(args)
     formats.writer_for(args.output)

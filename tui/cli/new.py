@@ -7,7 +7,7 @@ import os
 
 from bncore import Error
 from bncore.files import write_atomically
-from bncore.formats.yaml_starter import starter_text
+from bncore.formats.yaml.starter import starter_text
 from tui.cli import output
 
 

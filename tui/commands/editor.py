@@ -14,8 +14,8 @@ from bncore import formats
 from bncore.errors import Error, FileError
 from bncore.formats import Source
 from bncore.formats.decoding import decode
-from bncore.formats.yaml_patch import node_line
-from bncore.formats.yaml_tree import parse
+from bncore.formats.yaml.patch import node_line
+from bncore.formats.yaml.tree import parse
 from tui.commands import saving
 from tui.dialogs.confirm import Answer, Confirm
 from tui.session import Session

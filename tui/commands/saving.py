@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bncore.errors import Error, FileError
 from bncore.formats import FORMATS, writer_for
-from bncore.formats.yaml_saving import ChangedOnDisk, PreparedSave, is_own_file, prepare_save
+from bncore.formats.yaml.saving import ChangedOnDisk, PreparedSave, is_own_file, prepare_save
 from bncore.network import Network
 from bncore.text import unquote
 from tui.commands import completion

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from bncore import editing as edit
-from bncore.formats import yaml_patch
-from bncore.formats.yaml_patch import patch, same_network
+from bncore.formats.yaml import patch as yaml_patch
+from bncore.formats.yaml.patch import patch, same_network
 from tests.bncore.formats.support import read
 from tests.odd_yaml import OddFile, awkward_network, pick, random_edit
 

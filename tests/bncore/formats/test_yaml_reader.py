@@ -6,8 +6,8 @@ import pytest
 import bncore
 from bncore import FileError, LimitExceeded, enumeration, limits
 from bncore.formats import parse
-from bncore.formats.yaml_patch import same_network
-from bncore.formats.yaml_starter import starter_text
+from bncore.formats.yaml.patch import same_network
+from bncore.formats.yaml.starter import starter_text
 from tests.bncore.formats.support import problems, read
 
 EVERY_FORM = """\

@@ -7,7 +7,7 @@ import pytest
 import bncore
 from bncore import FileError, editing
 from bncore.formats import open_source
-from bncore.formats.yaml_saving import ChangedOnDisk, prepare_save, save_source
+from bncore.formats.yaml.saving import ChangedOnDisk, prepare_save, save_source
 
 TEXT = "# Café\nnodes:\n  Rain: {table: 0.20}  # a guess\n"
 EDITED = TEXT.replace("0.20", "0.3")

@@ -3,8 +3,8 @@ import pytest
 
 import bncore
 from bncore import Network, Node, editing
-from bncore.formats.yaml_patch import same_network
-from bncore.formats.yaml_writer import Writer, write
+from bncore.formats.yaml.patch import same_network
+from bncore.formats.yaml.writer import Writer, write
 from tests.bncore.formats.support import read
 from tests.bncore.formats.test_yaml_reader import EVERY_FORM
 from tests.odd_yaml import NAMES, awkward_network

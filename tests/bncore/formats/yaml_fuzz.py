@@ -16,9 +16,9 @@ def check(data):
 
     from bncore import Error
     from bncore.formats.decoding import decode
-    from bncore.formats.yaml_patch import patch, same_network
-    from bncore.formats.yaml_reader import read
-    from bncore.formats.yaml_writer import write
+    from bncore.formats.yaml.patch import patch, same_network
+    from bncore.formats.yaml.reader import read
+    from bncore.formats.yaml.writer import write
     from bncore.text import CONTROL_CHARACTERS
     from tests.odd_yaml import random_edit
 
@@ -36,7 +36,7 @@ def check(data):
 
 
 def seed_files():
-    from bncore.formats.yaml_starter import starter_text
+    from bncore.formats.yaml.starter import starter_text
     from tests.odd_yaml import OddFile, awkward_network
 
     odd = [OddFile(seed, awkward_network(seed, edits=6)).text() for seed in range(12)]
@@ -47,7 +47,7 @@ def main(*options):
     import atheris
 
     with atheris.instrument_imports(include=["bncore"]):
-        import bncore.formats.yaml_patch  # noqa: F401
+        import bncore.formats.yaml.patch  # noqa: F401
 
     warnings.simplefilter("error", RuntimeWarning)
     with tempfile.TemporaryDirectory() as folder:

@@ -18,7 +18,7 @@ from yaml.error import MarkedYAMLError
 
 from bncore import limits
 from bncore.formats.problems import Problems
-from bncore.formats.yaml_slips import slip_hint
+from bncore.formats.yaml.slips import slip_hint
 from bncore.progress import checkpoint
 from bncore.text import format_size
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from bncore.formats import yaml_writer as fresh
-from bncore.formats.yaml_layout import Data, Entry, aligned_map, revision
-from bncore.formats.yaml_matching import Changes, fields_of, revised_fields
-from bncore.formats.yaml_revise_rows import NodeChange
-from bncore.formats.yaml_tables import cause_key
-from bncore.formats.yaml_tree import Pairs, Value
+from bncore.formats.yaml import writer as fresh
+from bncore.formats.yaml.layout import Data, Entry, aligned_map, revision
+from bncore.formats.yaml.matching import Changes, fields_of, revised_fields
+from bncore.formats.yaml.revise_rows import NodeChange
+from bncore.formats.yaml.tables import cause_key
+from bncore.formats.yaml.tree import Pairs, Value
 from bncore.node import NoisyMax
 
 # The parent's position and its state's, and the entry that writes that cause.

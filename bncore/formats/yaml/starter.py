@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bncore.formats.yaml_layout import scalar
+from bncore.formats.yaml.layout import scalar
 
 _BODY = """\
 about: Why will the car not start? The numbers are illustrative; put in your own.

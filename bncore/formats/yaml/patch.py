@@ -13,18 +13,18 @@ import numpy as np
 from bncore.errors import Error, FileError
 from bncore.evidence import Finding, parse_finding
 from bncore.formats import sums
-from bncore.formats import yaml_writer as fresh
 from bncore.formats.registry import collector_paused
-from bncore.formats.yaml_layout import Data, Entry, Group, revision
-from bncore.formats.yaml_matching import Changes, fields_of, origins, revised_fields, revised_names
-from bncore.formats.yaml_places import Places
-from bncore.formats.yaml_reader import FILE_KEYS, NODE_KEYS, read_document
-from bncore.formats.yaml_revise_noisy import revised_noisy
-from bncore.formats.yaml_revise_rows import NodeChange
-from bncore.formats.yaml_revise_table import revised_table
-from bncore.formats.yaml_splice import spliced
-from bncore.formats.yaml_tables import TABLE_KEYS
-from bncore.formats.yaml_tree import LINE_END, Document, Items, Pairs, Scalar, Value, parse
+from bncore.formats.yaml import writer as fresh
+from bncore.formats.yaml.layout import Data, Entry, Group, revision
+from bncore.formats.yaml.matching import Changes, fields_of, origins, revised_fields, revised_names
+from bncore.formats.yaml.places import Places
+from bncore.formats.yaml.reader import FILE_KEYS, NODE_KEYS, read_document
+from bncore.formats.yaml.revise_noisy import revised_noisy
+from bncore.formats.yaml.revise_rows import NodeChange
+from bncore.formats.yaml.revise_table import revised_table
+from bncore.formats.yaml.splice import spliced
+from bncore.formats.yaml.tables import TABLE_KEYS
+from bncore.formats.yaml.tree import LINE_END, Document, Items, Pairs, Scalar, Value, parse
 from bncore.network import Network
 from bncore.node import YES_NO, Array, Node, NoisyMax
 from bncore.progress import checkpoint

@@ -9,7 +9,7 @@ import numpy as np
 
 from bncore.evidence import Finding, Kind
 from bncore.formats.registry import collector_paused
-from bncore.formats.yaml_layout import (
+from bncore.formats.yaml.layout import (
     WIDTH,
     Data,
     Entry,
@@ -21,7 +21,7 @@ from bncore.formats.yaml_layout import (
     flow_list,
     inline,
 )
-from bncore.formats.yaml_numbers import spell_rows
+from bncore.formats.yaml.numbers import spell_rows
 from bncore.network import Network
 from bncore.node import YES_NO, Array, Node, NoisyMax
 from bncore.progress import checkpoint

@@ -9,7 +9,7 @@ from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
-from bncore.formats.yaml_layout import (
+from bncore.formats.yaml.layout import (
     LONGEST_KEY,
     Data,
     Entry,
@@ -21,8 +21,8 @@ from bncore.formats.yaml_layout import (
     inline,
     is_inline,
 )
-from bncore.formats.yaml_places import Pair, Places, pairs_of
-from bncore.formats.yaml_tree import Document, Pairs, Scalar, Value, is_blank, is_merge
+from bncore.formats.yaml.places import Pair, Places, pairs_of
+from bncore.formats.yaml.tree import Document, Pairs, Scalar, Value, is_blank, is_merge
 from bncore.progress import checkpoint
 
 _COLON = re.compile(r"\s*:")

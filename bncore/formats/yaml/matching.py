@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from bncore.formats.yaml_layout import Data, Entry, Group, flow_list, revision
-from bncore.formats.yaml_tree import Items, Pairs, Scalar, Value
+from bncore.formats.yaml.layout import Data, Entry, Group, flow_list, revision
+from bncore.formats.yaml.tree import Items, Pairs, Scalar, Value
 
 _MOST_COMPARISONS = 10_000
 

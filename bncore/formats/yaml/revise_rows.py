@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from bncore.formats.yaml_layout import Data, Entry, Raw, flow_list, revision
-from bncore.formats.yaml_matching import Origins, fields_of, origins
-from bncore.formats.yaml_numbers import complement, spell, spell_lone
-from bncore.formats.yaml_tree import Items, Pairs, Scalar, Value
+from bncore.formats.yaml.layout import Data, Entry, Raw, flow_list, revision
+from bncore.formats.yaml.matching import Origins, fields_of, origins
+from bncore.formats.yaml.numbers import complement, spell, spell_lone
+from bncore.formats.yaml.tree import Items, Pairs, Scalar, Value
 from bncore.network import Network
 from bncore.node import YES_NO, Array, Node
 from bncore.text import parse_number

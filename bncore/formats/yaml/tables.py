@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from bncore.formats import yaml_checks as checks
 from bncore.formats.builder import Cells, Draft, Keyed, Listed, Noisy, Row, Table
-from bncore.formats.yaml_checks import Checker, Fault
-from bncore.formats.yaml_numbers import complement
-from bncore.formats.yaml_tree import Items, Pairs, Scalar, Value, is_blank
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.checks import Checker, Fault
+from bncore.formats.yaml.numbers import complement
+from bncore.formats.yaml.tree import Items, Pairs, Scalar, Value, is_blank
 from bncore.node import YES_NO
 from bncore.progress import checkpoint
 from bncore.text import QUOTED, listing, unquote

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bncore.formats.yaml_tree import Items, Pairs, Scalar, Value
+from bncore.formats.yaml.tree import Items, Pairs, Scalar, Value
 from bncore.progress import checkpoint
 
 WIDTH = 96

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from bncore.formats.yaml_tree import LINE_END, Document, Items, Pairs, Scalar, Value
+from bncore.formats.yaml.tree import LINE_END, Document, Items, Pairs, Scalar, Value
 
 # A key and its value, or no key and a list's item.
 Pair = tuple[Value | None, Value]

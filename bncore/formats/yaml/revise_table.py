@@ -9,13 +9,13 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from bncore.formats import yaml_writer as fresh
-from bncore.formats.yaml_layout import Data, Entry, Raw, aligned_map, flow_list, revision
-from bncore.formats.yaml_matching import Changes
-from bncore.formats.yaml_numbers import spell_rows
-from bncore.formats.yaml_revise_rows import NodeChange
-from bncore.formats.yaml_tables import root_row, row_key
-from bncore.formats.yaml_tree import Items, Pairs, Value, is_blank
+from bncore.formats.yaml import writer as fresh
+from bncore.formats.yaml.layout import Data, Entry, Raw, aligned_map, flow_list, revision
+from bncore.formats.yaml.matching import Changes
+from bncore.formats.yaml.numbers import spell_rows
+from bncore.formats.yaml.revise_rows import NodeChange
+from bncore.formats.yaml.tables import root_row, row_key
+from bncore.formats.yaml.tree import Items, Pairs, Value, is_blank
 from bncore.node import Indices
 
 Mask = NDArray[np.bool_]

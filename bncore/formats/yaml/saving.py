@@ -19,7 +19,7 @@ from bncore.formats import (
     writer_for,
 )
 from bncore.formats.decoding import encoding
-from bncore.formats.yaml_patch import patch, same_network
+from bncore.formats.yaml.patch import patch, same_network
 from bncore.network import Network
 
 _BYTE_ORDER_MARK = "\ufeff"

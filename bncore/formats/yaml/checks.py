@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from bncore.errors import Error
 from bncore.formats.problems import Problems
-from bncore.formats.yaml_tree import Document, Items, Pairs, Scalar, Value, is_blank
+from bncore.formats.yaml.tree import Document, Items, Pairs, Scalar, Value, is_blank
 from bncore.text import CONTROL_CHARACTERS, parse_number
 
 FORMAT = 1

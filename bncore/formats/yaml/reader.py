@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from bncore.evidence import Finding
-from bncore.formats import yaml_checks as checks
 from bncore.formats.builder import Builder, Draft, Sums
 from bncore.formats.decoding import decode
-from bncore.formats.yaml_checks import Checker, Fault
-from bncore.formats.yaml_tables import TABLE_KEYS, TableReader
-from bncore.formats.yaml_tree import Document, Items, Pairs, Scalar, Value, is_blank, parse
+from bncore.formats.yaml import checks
+from bncore.formats.yaml.checks import Checker, Fault
+from bncore.formats.yaml.tables import TABLE_KEYS, TableReader
+from bncore.formats.yaml.tree import Document, Items, Pairs, Scalar, Value, is_blank, parse
 from bncore.network import Network
 from bncore.node import YES_NO
 from bncore.text import split_outside
