@@ -115,7 +115,8 @@ class TableDraw:
             self._paired = both.reshape(len(edges), -1).view(np.uint32)
         two = np.ascontiguousarray(rows).view("<u2")
         pairs = (two & 0xFF) * width + (two >> 8)
-        return self._paired.take(pairs, axis=1, mode="wrap").view(np.uint16)
+        near: NDArray[np.uint32] = self._paired.take(pairs, axis=1, mode="wrap")
+        return near.view(np.uint16)
 
     def states_at(self, rows: Indices, chance: Uniforms) -> Indices:
         """The state in whose stretch of its row each uniform falls."""
