@@ -161,10 +161,9 @@ class Model:
         """The factor's numbers, which broadcast to its leaf, under a `do` of that state or none."""
         node, own = self.network.nodes[factor.node], self.variable[factor.node]
         if forced is not None and factor.variables[-1] == own:
-            return (self.states(own) == forced).astype(float).squeeze()
+            return np.where(self.states(own) == forced, 1.0, 0.0).squeeze()
         table = node.table if factor.link is None else noisy.link_table(node, factor.link)
-        part: Array = table[self.live_part(factor.variables)]
-        return part.squeeze()
+        return table[self.live_part(factor.variables)].squeeze()
 
     def live_part(self, variables: Sequence[int]) -> tuple[Indices | slice, ...]:
         """An index that picks the live states out of a full table over these variables."""
