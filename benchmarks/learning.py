@@ -142,8 +142,11 @@ def our_search(path: str) -> tuple[float, float, str]:
 
 def command_seconds(*arguments: object) -> float:
     command = [Path(sys.executable).with_name("bntui"), *map(str, arguments)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return best_time(lambda: subprocess.run(command, check=True, **quiet), 2)
+    start = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - start
 
 
 def verdict(met: bool) -> str:
