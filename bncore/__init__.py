@@ -5,7 +5,15 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bncore.errors import Cancelled, Error, FileError, ImpossibleEvidence, LimitExceeded, OverBudget
+from bncore.errors import (
+    BeliefsCannotHold,
+    Cancelled,
+    Error,
+    FileError,
+    ImpossibleEvidence,
+    LimitExceeded,
+    OverBudget,
+)
 from bncore.version import __version__
 
 if TYPE_CHECKING:
@@ -13,6 +21,7 @@ if TYPE_CHECKING:
     from bncore.evidence import Finding, Kind
     from bncore.exact import Engine
     from bncore.formats import bundled, load, save
+    from bncore.inference import infer
     from bncore.network import Network
     from bncore.node import Node, NoisyMax
 
@@ -26,12 +35,14 @@ _HOMES = {
     "Node": "node",
     "NoisyMax": "node",
     "bundled": "formats",
+    "infer": "inference",
     "load": "formats",
     "save": "formats",
 }
 
 __all__ = [
     "Beliefs",
+    "BeliefsCannotHold",
     "Cancelled",
     "Engine",
     "Error",
@@ -46,6 +57,7 @@ __all__ = [
     "OverBudget",
     "__version__",
     "bundled",
+    "infer",
     "load",
     "save",
 ]

@@ -46,8 +46,10 @@ class BntuiApp(App[None], inherit_bindings=False):
         self._events = asyncio.get_running_loop()
         self.set_interval(0.5, self.session.watch.poll)
         if not self.is_headless:
-            for ending in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+            for ending in (signal.SIGHUP, signal.SIGTERM):
                 self._events.add_signal_handler(ending, self.exit)
+            # In the app ctrl+c is a key. As a signal it was meant for the editor.
+            self._events.add_signal_handler(signal.SIGINT, lambda: None)
         self._paint()
 
     def on_resize(self) -> None:
@@ -56,8 +58,8 @@ class BntuiApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         session = self.session
         if isinstance(event, events.Key):
-            typed = event.character if event.is_printable and event.key != "space" else None
-            session.keyboard.press(typed or event.key)
+            typed = event.character if event.is_printable and event.character != " " else None
+            session.keyboard.press(typed or ("enter" if event.key == "ctrl+j" else event.key))
         elif isinstance(event, events.Paste):
             session.keyboard.paste(event.text)
         elif isinstance(event, events.MouseEvent):

@@ -21,7 +21,7 @@ _NAMED_KEYS = (
     *("enter", "escape", "space", "tab", "shift+tab", "backspace"),
     *(f"f{number}" for number in range(1, 13)),
 )
-_ARRIVES_AS = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter"}
+_ARRIVES_AS = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+j": "enter", "ctrl+m": "enter"}
 
 
 def read_settings(path: str) -> Settings:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
+import encodings.utf_8
 import os
+import re
+import select
 import sys
 import traceback
-from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.drivers import linux_driver
 
@@ -14,14 +16,28 @@ from bncore.errors import Error
 from tui.app import BntuiApp
 from tui.store import state_folder
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
-def _lenient_decoder(encoding: str) -> partial[codecs.IncrementalDecoder]:
-    """One stray byte on a bad link would otherwise end Textual's input thread."""
-    return partial(codecs.getincrementaldecoder(encoding), errors="ignore")
+
+_STDIN = 0
+_LONE_ESCAPE = re.compile("\x1b(?![\\[O])")
+_REST_OF_SEQUENCE_SECONDS = 0.04
+
+
+class _KeyDecoder(encodings.utf_8.IncrementalDecoder):
+    """Textual's input thread ends on one stray byte, and takes Esc with the next key for Alt.
+    A poor link brings both, so drop such bytes, and spell Esc in a way that has one meaning."""
+
+    def decode(self, input: ReadableBuffer, final: bool = False) -> str:
+        self.errors, data = "ignore", bytes(input)
+        if data.endswith(b"\x1b") and select.select([_STDIN], [], [], _REST_OF_SEQUENCE_SECONDS)[0]:
+            data += os.read(_STDIN, 4096)
+        return _LONE_ESCAPE.sub("\x1b[27u", super().decode(data, final))
 
 
 def run(app: BntuiApp) -> None:
-    vars(linux_driver)["getincrementaldecoder"] = _lenient_decoder
+    vars(linux_driver)["getincrementaldecoder"] = lambda _: _KeyDecoder
     # Workers in pure Python hand the interpreter back to the keys this often.
     sys.setswitchinterval(0.0005)
     try:

@@ -148,6 +148,7 @@ def test_each_kind_of_finding_has_a_form_and_a_mark(start):
     assert "Smoker held" in app.screen
     assert "Smoker do(yes)" in app.type("d\n").screen
     assert "Smoker != yes" in app.type("!\n").screen
+    assert len(findings(app.command("likelihood(Smoker=0.5:0.1)"))) == 2
 
 
 def test_a_form_keeps_bad_input_and_says_why(start):

@@ -36,7 +36,8 @@ def test_munin_works_the_same_way(test_data):
 
 
 @pytest.mark.parametrize(
-    ("options", "variables"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"LC_ALL": "POSIX"})]
+    ("options", "variables"),
+    [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"LC_ALL": "", "LANG": "C"})],
 )
 def test_ascii_only(options, variables):
     with Terminal(BNTUI, *options, **variables) as terminal:
@@ -61,6 +62,11 @@ def test_stray_bytes_paste_and_resizing():
         assert "Nodes" not in terminal.text
         terminal.until("28.4%")
         terminal.resize(140, 45).until("About").until("Nodes")
+
+
+def test_escape_is_not_lost_when_the_next_key_arrives_with_it():
+    with Terminal(BNTUI) as terminal:
+        terminal.until("0.10%").send("?\x1b/John\n?\x1b1\x1b[B?\x1b\x1b1").until("28.4%")
 
 
 def test_suspend_and_resume():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import locale
 import os
 import sys
 import time
@@ -12,7 +11,7 @@ from contextlib import contextmanager
 from bncore.progress import watching
 from tui import settings
 from tui.draw import numbers
-from tui.draw.ascii import needs_ascii, to_ascii
+from tui.draw.ascii import to_ascii
 from tui.draw.text import Row, plain, printable
 from tui.theme import ansi_codes
 
@@ -25,8 +24,16 @@ def prepare(ascii_asked: bool) -> None:
     chosen = settings.load()
     numbers.number_format.percent = chosen.percent
     numbers.number_format.digits = chosen.digits
-    encodings = (sys.stdout.encoding, locale.getencoding())
-    _ascii_only = ascii_asked or chosen.ascii or any(map(needs_ascii, encodings))
+    _ascii_only = ascii_asked or chosen.ascii or not _in_utf8()
+
+
+def _in_utf8() -> bool:
+    """In the C locale, or a missing one, Python itself turns to UTF-8: then go by the name."""
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG"))
+    named = next((name for name in names if name and name != "C.UTF-8"), "utf")
+    if sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and "utf" not in named.lower():
+        return False
+    return "utf" in (sys.stdout.encoding or "").lower()
 
 
 def ascii_only() -> bool:

@@ -11,7 +11,7 @@ from bncore.node import Node
 from bncore.text import count, listing, unquote
 from tui.dialogs.picker import Choice, Picker
 from tui.draw import numbers
-from tui.draw.findings import describe, state_keys
+from tui.draw.findings import by_node, describe, state_keys
 from tui.draw.posteriors import vector_of
 from tui.draw.text import Row
 from tui.session import Session
@@ -22,18 +22,22 @@ def named_node(session: Session, typed: str) -> Node:
     return session.network.find(unquote(typed)) if typed else session.node
 
 
+def _replaces(new: Finding, old: Finding) -> bool:
+    """On one node, ruled-out states add up, and can stand beside one likelihood or belief."""
+    return new == old or new.fixes_state or old.fixes_state or bool(new.weights and old.weights)
+
+
 def set_findings(session: Session, new: Sequence[Finding]) -> None:
-    """Each replaces its node's earlier findings, except that ruled-out states add up."""
-    replaced = {finding.node for finding in new if finding.kind is not Kind.RULED_OUT}
-    touched = {finding.node for finding in new}
+    added = by_node(tuple(new))
     kept = [
         old
         for old in session.findings
-        if old.node not in touched
-        or (old.node not in replaced and old.kind is Kind.RULED_OUT and old not in new)
+        if not any(_replaces(one, old) for one in added.get(old.node, ()))
     ]
     off = [old for old in session.document.off if old not in new]
-    session.change(listing(map(describe, new), most=3), findings=[*kept, *new], off=off)
+    session.change(
+        listing(map(describe, new), most=3), findings=[*kept, *dict.fromkeys(new)], off=off
+    )
 
 
 def _observed_state(session: Session) -> str | None:

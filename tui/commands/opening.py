@@ -47,6 +47,9 @@ def open_network(session: Session, name: str) -> None:
         lambda _: open_source(os.path.expanduser(name)),
         lambda source: session.guard(partial(adopt, source)),
     )
+    # A small file is open before the next key, which is then meant for it.
+    if session.solver.wait_for_recent("task", 0.04):
+        session.settle()
 
 
 class _OpenPicker(Picker):

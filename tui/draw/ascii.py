@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import unicodedata
 
 from tui.draw.text import width
@@ -44,8 +43,3 @@ _TABLE = _AsciiTable({ord(sign): like for like, signs in _LOOKALIKES.items() for
 
 def to_ascii(text: str) -> str:
     return text if text.isascii() else text.translate(_TABLE)
-
-
-def needs_ascii(encoding: str | None) -> bool:
-    """Whether a stream or a locale with this encoding cannot show the interface's signs."""
-    return not codecs.lookup(encoding or "ascii").name.startswith("utf")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from bncore.network import Network
 from bncore.node import Node
 from tui.draw.findings import by_node
 from tui.draw.numbers import HIDDEN, short_count
-from tui.draw.posteriors import Bars, vector_of
+from tui.draw.posteriors import Bars
 from tui.draw.text import Row, restyle, row_width, width, wrap
 from tui.panes.base import Pane, clamp, position_caption, progress_row
 from tui.panes.tree import outline
@@ -31,6 +33,7 @@ class PosteriorPane(Pane):
         super().__init__(session)
         self._top = self._shown = self._listed = 0
         self.names_by_row: list[str] = []
+        self._spaced = False
         self._rewound_at = ""
         self._order_key: object = None
         self._sorted: tuple[object, object] = (None, None)
@@ -88,20 +91,29 @@ class PosteriorPane(Pane):
         if key != self._order_key:
             names = [network.names[node] for node in outline(network.parents).order]
             if by_change:
-                names.sort(key=self._change, reverse=True)
+                names.sort(key=self._changes().__getitem__, reverse=True)
                 self.rewind()
             elif order in ("name", "file"):
                 names = sorted(names, key=str.casefold) if order == "name" else [*network.names]
             self._order_key, self._order = key, list(dict.fromkeys((*session.targets, *names)))
         return self._order
 
-    def _change(self, name: str) -> float:
-        session, live = self.session, self.session.live
-        node = session.network[name]
-        now, before = vector_of(live.beliefs, node), vector_of(live.baseline, node)
-        if any(finding.fixes_state for finding in by_node(session.findings).get(name, ())):
-            return -1.0
-        return max(abs(a - b) for a, b in zip(now, before, strict=True)) if now and before else 0.0
+    def _changes(self) -> dict[str, float]:
+        """Each node's largest change. Those that a finding fixes go last."""
+        network, now, before = (
+            self.session.network,
+            self.session.live.beliefs,
+            self.session.live.baseline,
+        )
+        changes = dict.fromkeys(network.names, 0.0)
+        if (
+            now
+            and before
+            and (before.network.names, before.network.sizes) == (network.names, network.sizes)
+        ):
+            largest = np.maximum.reduceat(np.abs(now.flat - before.flat), network.offsets[:-1])
+            changes = dict(zip(network.names, largest.round(12).tolist(), strict=True))
+        return changes | {one.node: -1.0 for one in self.session.findings if one.fixes_state}
 
     def move(self, rows: int) -> None:
         order = self.order()
@@ -158,6 +170,7 @@ class PosteriorPane(Pane):
         listed = order[len(pinned) :]
         roomy = len(order) <= height and self.session.network.offsets[-1] <= height - len(rows)
         heights = self._target_heights(bars, pinned, height if roomy else (height - len(rows)) // 2)
+        self._spaced = self.session.network.offsets[-1] + len(order) <= height - len(rows) + 1
         for name, most in zip(pinned, heights, strict=True):
             self._add(rows, bars, name, most)
         if pinned and listed and not roomy:
@@ -180,7 +193,9 @@ class PosteriorPane(Pane):
             early = live.job.age < 0.25
             return [] if early else wrap(f"No estimate yet: {live.trouble}", cells, "warning")
         if live.trouble and not self.session.view.hidden:
-            return wrap(f"No estimate: {live.trouble}", cells, "error")
+            return wrap(
+                f"No {'estimate' if live.sampling else 'answer'}: {live.trouble}", cells, "error"
+            )
         if live.shown is None and live.job and live.job.age > 0.25 and not live.trouble:
             return [progress_row(live.job, "planning")]
         return []
@@ -189,8 +204,8 @@ class PosteriorPane(Pane):
         style = "cursor bold" if self.focused else "bold accent"
         selected = name == self.session.view.selected
         own = bars.rows(self.session.network[name], most, style * selected)
-        rows += own
-        self.names_by_row += [name] * len(own)
+        rows += own + [[]] * self._spaced
+        self.names_by_row += [name] * len(own) + [""] * self._spaced
 
     def _most(self, name: str, room: int, roomy: bool) -> int:
         """How many rows a node may take."""
