@@ -21,7 +21,8 @@ change any key but the digits.
 | `*`, `>` | a target; the selection |
 | `↑`, `↓` in the tree | the selection's parents and children |
 | `+ Name`, `→ Name` | a node's other parents; children that stand elsewhere in the tree |
-| `= yes`, `!= loud`, `~ 0.8:0.1`, `held 0.8:0.2`, `do(yes)` | observed, ruled out, a likelihood, a belief, an intervention |
+| `= yes`, `!= loud`, `do(yes)` | observed, ruled out, an intervention |
+| `~ 0.8:0.1`, `held 0.8:0.2` | a likelihood, a belief |
 | `+26.8` | the change in points since the baseline, which the border names |
 | `±0.4` | an estimate's 95% interval |
 | `x` in the table | a row that the findings rule out |

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import signal
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -45,11 +44,6 @@ class BntuiApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._events = asyncio.get_running_loop()
         self.set_interval(0.5, self.session.watch.poll)
-        if not self.is_headless:
-            for ending in (signal.SIGHUP, signal.SIGTERM):
-                self._events.add_signal_handler(ending, self.exit)
-            # In the app ctrl+c is a key. As a signal it was meant for the editor.
-            self._events.add_signal_handler(signal.SIGINT, lambda: None)
         self._paint()
 
     def on_resize(self) -> None:
@@ -103,6 +97,12 @@ class BntuiApp(App[None], inherit_bindings=False):
         """Textual would print a traceback with every local. The command reports it instead."""
         self.failure = self.failure or error
         self.exit()
+
+    def end_soon(self) -> None:
+        """Leave, and keep the work. A signal handler may call this."""
+        if self._events is None:
+            raise SystemExit(1)
+        self._events.call_soon_threadsafe(self.exit)
 
     def leave(self) -> None:
         self.left_on_purpose = True

@@ -6,7 +6,9 @@ import encodings.utf_8
 import os
 import re
 import select
+import signal
 import sys
+import threading
 import traceback
 from typing import TYPE_CHECKING
 
@@ -40,12 +42,36 @@ def run(app: BntuiApp) -> None:
     vars(linux_driver)["getincrementaldecoder"] = lambda _: _KeyDecoder
     # Workers in pure Python hand the interpreter back to the keys this often.
     sys.setswitchinterval(0.0005)
+    for ending in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(ending, lambda *_: _end(app))
+    # In the app ctrl+c is a key. As a signal it was meant for the editor.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=_signal_hang_up, daemon=True).start()
     try:
         app.run(mouse=app.session.settings.mouse)
     finally:
         app.session.close(keep_work=not app.left_on_purpose)
     if app.failure:
         raise Error(_report(app.failure, app.session.recovery.failure))
+
+
+def _signal_hang_up() -> None:
+    """A shell does not always pass SIGHUP on, so watch the terminal itself."""
+    watcher = select.poll()
+    watcher.register(_STDIN, select.POLLHUP)
+    watcher.poll()
+    if not os.isatty(_STDIN):
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGHUP)
+
+
+def _end(app: BntuiApp) -> None:
+    if os.isatty(_STDIN):
+        app.end_soon()
+        return
+    # With the terminal gone there is nothing to restore, and Textual would wait to write to it.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    app.session.close(keep_work=not app.left_on_purpose)
+    os._exit(1)
 
 
 def _report(failure: Exception, recovery_failure: str) -> str:

@@ -76,7 +76,9 @@ def test_suspend_and_resume():
         terminal.send("jj1").until("1.6%")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP, "the terminal closes"])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM, "the terminal closes"]
+)
 def test_work_comes_back_after_the_run_is_cut_off(ending):
     with Terminal(BNTUI) as terminal:
         terminal.until("0.10%").send(":set 0.01\r/John\r1")

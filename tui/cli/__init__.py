@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -73,11 +74,20 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(argv) if extra else args
 
 
-def main(argv: list[str] | None = None) -> int:
+def program() -> int:
+    """The installed command: `main`, in a process of its own that it may tune."""
     # The products are small: BLAS threads only add start-up time and compete with the keys.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if "_ARGCOMPLETE" in os.environ:
         import_module("tui.cli.completion").answer_shell()
+    # Imports make many objects and no garbage, and at the end there is no point in looking.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    return status
+
+
+def main(argv: list[str] | None = None) -> int:
     from tui.cli import output
 
     try:
