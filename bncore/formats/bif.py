@@ -17,8 +17,15 @@ _SYNTAX = Syntax("{}();|", "//")
 _NAME = re.compile(rf'({STRING}|[^{{}}();"\n]*+)', re.DOTALL)
 _TYPE = re.compile(rf'\s*\[\s*([^\]\s]*+)\s*\]\s*\{{((?:[^{{}}"]++|{STRING})*+)\}}', re.DOTALL)
 _KIND = re.compile(r"\w+")
-# Some programs leave out the semicolon of a property.
-_PROPERTY = re.compile(rf'property((?:[^;"\n{{}}]++|{STRING}|\{{[^;\n{{}}]*+\}})*+);?', re.DOTALL)
+# Some programs leave out a property's semicolon, so it also ends where a line starts a statement.
+_MORE_TEXT = r"\n\s*+(?![(}]|(?:property|type|table|default|variable|probability)\b)"
+_PROPERTY = re.compile(
+    rf'property((?:[^;"\n{{}}]++|{STRING}|\{{[^;\n{{}}]*+\}}|{_MORE_TEXT})*+);?', re.DOTALL
+)
+# pgmpy and bnlearn write states as they are: `low (<5)`, or an interval such as `(0, 5]`.
+_PUNCTUATION = re.compile("[();]")
+_PUNCTUATED_KEY = re.compile(r'\(([^{}\n]*?)\)(?=[^;(){}"]*+;)')
+_SPACED_NAME = re.compile(r"(?:[(\[][^()\[\],]*+,[^()\[\],]*+[)\]]|[^,])++")
 
 
 def read(data: bytes, file: str) -> Network:
@@ -28,9 +35,11 @@ def read(data: bytes, file: str) -> Network:
 def _names(text: str, expected: int | None) -> list[str]:
     """Commas count as white space, unless only bare names with blanks make the count right."""
     names = words(text)
-    if len(names) != expected and '"' not in text and text.count(",") + 1 == expected:
-        spaced = [" ".join(part.split()) for part in text.split(",")]
-        return spaced if all(spaced) else names
+    if len(names) != expected and '"' not in text:
+        for parts in (text.split(","), _SPACED_NAME.findall(text)):
+            spaced = [" ".join(part.split()) for part in parts]
+            if len(spaced) == expected and all(spaced):
+                return spaced
     return names
 
 
@@ -39,6 +48,7 @@ class _Reader:
         self.importer = Importer(file, text)
         self.scanner = Scanner(text, _SYNTAX, self.importer)
         self.has_header = False
+        self.punctuated: set[str] = set()
 
     def network(self) -> Network:
         scanner = self.scanner
@@ -95,11 +105,14 @@ class _Reader:
         size, listed = scanner.match(_TYPE, "'[ count ] { states }'").groups()
         draft.states, draft.states_line = _names(listed, whole_number(size)), line
         self.importer.check_state_count(draft, size)
+        if '"' not in listed and _PUNCTUATION.search(listed):
+            self.punctuated.add(draft.name)
 
     def _probability(self, line: int) -> None:
         head, given = self.scanner.match(HEADER, "'( node | parents )'").groups()
-        family = [*self._nodes(head), *self._nodes(given or "")]
-        if not family or (given is not None and len(self._nodes(head)) != 1):
+        heads = self.importer.between_commas(head)
+        family = [*heads, *self.importer.between_commas(given or "")]
+        if not family or (given is not None and len(heads) != 1):
             self.importer.fail("a table must be for exactly one node", line)
         name, *parents = family
         self.scanner.expect("{")
@@ -107,26 +120,21 @@ class _Reader:
         table: Table | None = None
         if self.scanner.token == "(":
             table = plain_table(self.scanner, states[1:], len(states[0]))
-        table = table or self._entries(name, len(parents), line)
+        table = table or self._entries(name, parents, line)
         self.scanner.expect("}")
         self.importer.define(name, parents, table, line)
 
-    def _nodes(self, text: str) -> list[str]:
-        """Bare names may hold blanks, where nodes were declared so."""
-        parts = [part.strip() for part in text.split(",")]
-        declared = '"' not in text and all(part in self.importer.drafts for part in parts)
-        return parts if declared and all(parts) else words(text)
-
-    def _entries(self, name: str, width: int, line: int) -> Table | None:
+    def _entries(self, name: str, parents: list[str], line: int) -> Table | None:
         """Labelled rows win over `table`, which wins over `default`."""
         scanner = self.scanner
+        key = _PUNCTUATED_KEY if self.punctuated.intersection(parents) else KEY
         rows: list[Row] = []
         fillers: dict[str, Row | Flat | None] = {}
         while scanner.token != "}":
             scanner.report_progress()
             token, row_line = scanner.token, scanner.line
             if token == "(":
-                rows.append(self._row(width))
+                rows.append(self._row(key, len(parents)))
             elif token in ("table", "default"):
                 if scanner.advance() in fillers:
                     self.importer.problem(f"{shortened(name)} has a second {token}", row_line)
@@ -141,9 +149,9 @@ class _Reader:
             return otherwise
         return Keyed(rows, line, otherwise)
 
-    def _row(self, width: int) -> Row:
+    def _row(self, pattern: re.Pattern[str], width: int) -> Row:
         line = self.scanner.line
-        listed = self.scanner.match(KEY, "the parents' states in parentheses")[1]
+        listed = self.scanner.match(pattern, "the parents' states in parentheses")[1]
         key = [
             None if state == "*" and '"*"' not in listed else state
             for state in _names(listed, width)

@@ -13,8 +13,12 @@ from bncore.formats.problems import shortened
 from bncore.formats.scanner import STRING, Scanner, unquoted, words
 
 # A lone `=` in a value means that a semicolon is missing before it.
+_COMPARISON = "(?<=[=<>!])=|=(?==)"
+# aGrUM leaves a state such as `[0;1.5[` without quotes.
+_IN_INTERVAL = r";(?=-?[0-9][0-9.e+-]*+[\[\]])"
 _FIELD = re.compile(
-    rf'([^\s=;{{}}()"]++)\s*+=((?:[^;"{{}}=]++|{STRING}|(?<=[=<>!])=|=(?==))*+);?', re.DOTALL
+    rf'([^\s=;{{}}()"]++)\s*+=((?:[^;"{{}}=]++|{STRING}|{_COMPARISON}|{_IN_INTERVAL})*+);?',
+    re.DOTALL,
 )
 _HEADING = re.compile(r'([^=;{}()"]*+)(?:\(([^=;{}()"]*+)\)\s*+)?\{')
 _STRINGS = re.compile(STRING, re.DOTALL)

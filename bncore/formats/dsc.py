@@ -77,7 +77,7 @@ class _Reader:
 
     def _node(self, line: int) -> None:
         scanner = self.scanner
-        draft = self.importer.add(Draft(scanner.name(), line, states=()))
+        draft = self.importer.add(Draft(scanner.spaced_name(), line, states=()))
         scanner.expect("{")
         while not scanner.take("}"):
             if scanner.take(";"):
@@ -115,9 +115,10 @@ class _Reader:
 
     def _probability(self, line: int) -> None:
         head, given = self.scanner.match(HEADER, "'( node | parents )'").groups("")
-        if len(words(head)) != 1:
+        heads, parents = map(self.importer.between_commas, (head, given))
+        if len(heads) != 1:
             self.importer.fail("a table must be for exactly one node", line)
-        name, parents = words(head)[0], words(given)
+        (name,) = heads
         self.scanner.expect("{")
         table: Table | None = None
         if self.scanner.token == "(":

@@ -69,7 +69,7 @@ def _node(scanner: Scanner, importer: Importer, line: int) -> None:
     prefix = scanner.advance() if scanner.token in _PREFIXES else ""
     if scanner.token not in _KINDS:
         scanner.expected("'node'")
-    kind, name = scanner.advance(), scanner.name()
+    kind, name = scanner.advance(), scanner.spaced_name()
     block = _body(scanner, line)
     if kind != "node" or prefix == "continuous":
         importer.refuse(name, f"a {prefix if kind == 'node' else kind} node", line)
@@ -100,8 +100,8 @@ def _states(block: Block, draft: Draft, importer: Importer) -> None:
 
 def _potential(scanner: Scanner, importer: Importer, line: int) -> None:
     scanner.expect("(")
-    name, parents = scanner.name(), []
-    if scanner.token not in ("|", ")", ""):
+    name, parents = scanner.spaced_name(), []
+    if scanner.token not in ("|", ")", "") or (" " in name and name not in importer.drafts):
         importer.fail(
             f"{shortened(name)}: a joint potential of several nodes is not supported", line
         )
@@ -118,4 +118,4 @@ def _potential(scanner: Scanner, importer: Importer, line: int) -> None:
         importer.refuse(name, "an equation node (model_data without data)", line)
     else:
         importer.problem(f"{shortened(name)} has no table: its potential has no data", line)
-    importer.define(name, parents, table, line)
+    importer.define(name, importer.between_blanks(parents, line), table, line)

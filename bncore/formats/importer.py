@@ -10,6 +10,7 @@ from bncore.evidence import Finding
 from bncore.formats.builder import Builder, Draft, Sums, Table
 from bncore.formats.extras import PREFIX, Extras, restored
 from bncore.formats.problems import shortened
+from bncore.formats.scanner import words
 from bncore.network import Network
 from bncore.text import count, parse_number
 
@@ -17,6 +18,7 @@ SAVED_EVIDENCE = "saved"
 AGRUM_NOTE = "aGrUM wrote this file, so it was read with the first parent fastest"
 # What programs write when the user gave no name.
 _NAMELESS = {"unknown", "unnamed", "unnamedbn", "anonymousbn", "untitled"}
+_MOST_WORDS_IN_A_NAME = 12
 
 
 class Definition(NamedTuple):
@@ -47,6 +49,32 @@ class Importer(Builder):
         """The node's states, if it is declared so far."""
         draft = self.drafts.get(name)
         return (draft.states or ()) if draft else ()
+
+    def between_commas(self, text: str) -> list[str]:
+        """The nodes in a list. Bare names may hold blanks, where nodes were declared so."""
+        parts = [part.strip() for part in text.split(",")]
+        declared = '"' not in text and all(part in self.drafts for part in parts)
+        return parts if declared and all(parts) else words(text)
+
+    def between_blanks(self, parts: list[str], line: int) -> list[str]:
+        """Likewise where blanks part the names too, if just one grouping gives declared nodes."""
+        ways, last_starts = [1], [0]
+        for end in range(1, len(parts) + 1):
+            starts = [
+                start
+                for start in range(max(0, end - _MOST_WORDS_IN_A_NAME), end)
+                if ways[start] and " ".join(parts[start:end]) in self.drafts
+            ]
+            ways.append(min(2, sum(ways[start] for start in starts)))
+            last_starts.append(starts[0] if starts else 0)
+        if ways[-1] > 1:
+            message = f"{shortened(' '.join(parts))!r} can be split into nodes in several ways"
+            self.fail(message, line, "take the blanks out of the nodes' names")
+        names, end = [], len(parts)
+        while end and ways[-1]:
+            names.append(" ".join(parts[last_starts[end] : end]))
+            end = last_starts[end]
+        return names[::-1] or parts
 
     def check_state_count(self, draft: Draft, declared: str) -> None:
         listed = len(draft.states or ())

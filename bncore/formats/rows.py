@@ -116,6 +116,9 @@ class RowChecker:
         if not len(values) or (gaps.max() <= sums.EXACT and values.view(np.int64).min() >= 0):
             return values
         values += 0.0  # no negative zeros
+        if self.rule is not Sums.TYPED:
+            # A program that takes the rest of a row from 1 can end a hair below zero.
+            values[(values < 0) & (values >= -sums.EXACT)] = 0
         widest = {Sums.TYPED: sums.NEGLIGIBLE, Sums.EXPORTED: sums.WIDEST_GAP}.get(self.rule, 1e308)
         suspects = (values < 0).any(axis=1) | ~(gaps <= widest) | (totals == 0)
         for position in np.flatnonzero(suspects).tolist():

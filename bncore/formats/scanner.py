@@ -25,8 +25,9 @@ class Syntax:
         signs = re.escape(punctuation)
         self.token = re.compile(rf'[\s,]*+({STRING}|[^\s,"{signs}]++|.|\Z)', re.DOTALL)
         block = r"|/\*.*?(?:\*/|\Z)" if comment == "//" else ""
+        start = "//(?<!http://)(?<!https://)" if comment == "//" else comment
         self.string_or_comment = re.compile(
-            rf"{STRING}?|(?:{comment}[^\n]*+\s*+)++{block}", re.DOTALL
+            rf"{STRING}?|(?:{start}[^\n]*+\s*+)++{block}", re.DOTALL
         )
 
 
@@ -118,6 +119,13 @@ class Scanner:
         if self.token in self._syntax.punctuation or self.token in ("", '"'):
             self.expected(wanted)
         return unquoted(self.advance())
+
+    def spaced_name(self) -> str:
+        """A name with all its words on this line, as bnlearn and pgmpy write one with blanks."""
+        line, parts = self.line, [self.name()]
+        while self.token and self.token not in self._syntax.punctuation and self.line == line:
+            parts.append(self.name())
+        return " ".join(parts)
 
     def match(self, pattern: re.Pattern[str], wanted: str) -> re.Match[str]:
         """Take all that the pattern matches, from the start of the next token."""

@@ -14,6 +14,7 @@ from bncore.formats.decoding import decode
 from bncore.formats.importer import AGRUM_NOTE, Importer, whole_number
 from bncore.formats.numbers import first_parent_fastest, pieces, plain_numbers
 from bncore.formats.problems import shortened
+from bncore.formats.sums import WIDEST_GAP
 from bncore.network import Network
 from bncore.node import Array
 
@@ -81,8 +82,12 @@ def read(data: bytes, file: str) -> Network:
     by_agrum = _is_by_agrum(text, scopes, importer)
     for family, line in scopes:
         table = _table(stream, family[-1])
+        shape = [len(importer.states_of(name)) for name in family]
         if by_agrum:
-            table = first_parent_fastest(table, [len(importer.states_of(name)) for name in family])
+            table = first_parent_fastest(table, shape)
+        elif _is_transposed(table.values, shape[-1]):
+            message = f"node {family[-1]}: its state runs slowest in this table, as pgmpy writes it"
+            importer.fail(message, table.line, "UAI needs it fastest; save the network as BIF")
         importer.define(family[-1], family[:-1], table, line)
     if (extra := next(stream.words, None)) is not None:
         importer.problem(f"{shortened(extra)!r} follows the last table", stream.line)
@@ -116,6 +121,15 @@ def _table(stream: _Stream, name: str) -> Flat:
     if size > limits.TABLE_ENTRIES:
         stream.importer.table_too_large(f"node {name}", line)
     return Flat(stream.numbers(name, size), line)
+
+
+def _is_transposed(values: Array, size: int) -> bool:
+    """Whether the rows sum to 1 only when they are read down the columns."""
+    if not size or not len(values) or len(values) % size:
+        return False
+    with np.errstate(over="ignore", invalid="ignore"):
+        across, down = values.reshape(-1, size).sum(axis=1), values.reshape(size, -1).sum(axis=0)
+    return bool(np.abs(down - 1).max() <= WIDEST_GAP < np.abs(across - 1).max())
 
 
 def _is_by_agrum(text: str, scopes: list[tuple[list[str], int]], importer: Importer) -> bool:

@@ -41,7 +41,7 @@ def read(data: bytes, file: str) -> Network:
         _declare(element, diagnostic, importer)
     backwards = _is_by_agrum(root, elements, importer)
     for element in elements:
-        parents = element.text_of("parents").split()
+        parents = importer.between_blanks(element.text_of("parents").split(), element.line)
         table = _table(element, parents, backwards, importer)
         importer.define(element.get("id"), parents, table, element.line)
     _surroundings(root, importer)
@@ -60,7 +60,7 @@ def _is_supported(element: Element, importer: Importer) -> bool:
 
 
 def _declare(element: Element, diagnostic: bool, importer: Importer) -> None:
-    states = [state.get("id") for state in element.all("state")]
+    states = [state.get("id") or str(at) for at, state in enumerate(element.all("state"))]
     draft = importer.add(Draft(element.get("id"), element.line, states))
     draft.observable = not diagnostic or element.get("diagtype") == "observation"
     if element.get("diagtype") == "target" or element.get("target") in ("true", "1"):
@@ -177,7 +177,8 @@ def _case(element: Element, importer: Importer) -> None:
     if importer.has_scenario(name):
         name = f"{name} (line {element.line})"
     findings = [Finding(own.get("node"), own.get("state")) for own in evidence]
-    if all(finding.state in importer.states_of(finding.node) for finding in findings):
+    is_whole = len(evidence) == sum("evidence" in own.tag for own in element.children)
+    if is_whole and all(finding.state in importer.states_of(finding.node) for finding in findings):
         importer.scenario(name, element.line, [(finding, element.line) for finding in findings])
     else:
         importer.notes.append(f"left out the case {name}: its evidence is not all plain states")

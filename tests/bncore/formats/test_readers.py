@@ -258,3 +258,53 @@ def test_no_truncated_file_loads_as_something_else(name):
         except bncore.Error:
             continue
         assert [node.table.tolist() for node in network] == whole
+
+
+@pytest.mark.parametrize(
+    "states", [("(0, 1]", "(1, 2]"), ("[0,5)", "[5,9]"), ("low (<5)", "high (5+)"), ("a;b", "c d")]
+)
+def test_bif_states_that_were_written_without_quotes(states):
+    text = sample("garden.bif", '  property "observed light" ;\n', "")
+    network = read(text.replace("deep", states[0]).replace("light", states[1]))
+    assert network["Shade"].states == states
+    assert network["Moss"].table.tolist() == MOSS
+
+
+def test_a_bif_property_may_run_over_lines_and_hold_an_address():
+    text = sample("garden.bif", "author somebody;\n", "description See\n https://example.org/a;")
+    assert read(text).about.split() == ["See", "https://example.org/a"]
+
+
+@pytest.mark.parametrize("ending", ["bif", "dsc", "net", "xdsl"])
+def test_node_names_with_blanks_as_bnlearn_and_pgmpy_write_them(ending):
+    network = read(sample(f"garden.{ending}").replace("Soil", "Top soil").replace("Moss", "A moss"))
+    assert network["A moss"].parents == ("Shade", "Top soil")
+    assert network["A moss"].table.tolist() == MOSS
+
+
+def test_parents_that_can_be_split_in_two_ways_are_refused():
+    (problem,) = problems(sample("garden.net").replace("Slugs", "Shade Soil"))
+    assert "several ways" in problem.message
+
+
+def test_intervals_that_agrum_leaves_bare_in_a_net_file():
+    text = "net {} node A { states = ([-1;1.5[ [1.5;3] ); } potential (A) { data = (0.2 0.8); }"
+    assert read(text)["A"].states == ("[-1;1.5[", "[1.5;3]")
+
+
+def test_a_uai_table_in_pgmpys_order_is_refused_as_such():
+    (problem,) = problems("BAYES 2 2 2 2 1 0 2 0 1 2 0.2 0.8 4 0.1 0.7 0.9 0.3")
+    assert "pgmpy" in problem.message
+
+
+def test_rounding_error_below_zero_is_zero():
+    text = sample("garden.bif", "table 0.2, 0.8", "table -2.2e-16, 1.0000000000000002")
+    assert read(text)["Shade"].table[0] == 0
+    assert "negative" in problems(text.replace("e-16", "e-6"))[0].message
+
+
+def test_a_genie_case_is_kept_whole_or_not_at_all():
+    other = '<virtualevidence node="Soil">0.2 0.3 0.5</virtualevidence><evidence '
+    network = read(sample("garden.xdsl", "<evidence ", other))
+    assert not network.scenarios
+    assert "left out the case" in network.notes[0]
