@@ -12,6 +12,8 @@ from bncore.ratios import small_ratio
 from bncore.text import format_number, parse_number
 
 _EXACT_PLACES = 15
+# Above this, the float nearest to a long number has lost too many digits of its complement.
+_NEARLY_SURE = 0.999999
 _LONG_DECIMAL = 12
 _LARGEST_DENOMINATOR = 1000
 # Looking for a fraction is slow, and nobody reads a table with more distinct numbers than this.
@@ -26,6 +28,11 @@ def complement(text: str) -> float | None:
     if "/" in text:
         part, whole = map(float, text.split("/"))
         return abs((whole - part) / whole)
+    if chance > _NEARLY_SURE and len(text) > _EXACT_PLACES:
+        from decimal import Decimal
+
+        whole = 100 if "%" in text else 1
+        return max(float((whole - Decimal(text.replace("%", ""))) / whole), 0.0)
     if round(chance, _EXACT_PLACES) == chance:
         return round(1 - chance, _EXACT_PLACES)
     return 1 - chance

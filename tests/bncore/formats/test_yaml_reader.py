@@ -298,3 +298,13 @@ def test_bundled_networks_give_their_published_answers(name, findings, node, sta
     assert "Try" in network.about and network.targets
     for scenario in network.scenarios.values():
         assert enumeration.posteriors(network, scenario).log10_evidence <= 1e-12
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [("0.99999999999999999", 1e-17), ("99.99999999999999%", 1e-16), ("0." + "9" * 40, 1e-40)],
+)
+@pytest.mark.parametrize("states", ["[yes, no]", "[no, yes]"])
+def test_a_near_certainty_keeps_its_complement(yes, no, states):
+    node = read(f"nodes:\n  A: {{states: {states}, table: {yes}}}\n")["A"]
+    assert node.table[node.states.index("no")] == no
