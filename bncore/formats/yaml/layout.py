@@ -38,7 +38,10 @@ class Entry(NamedTuple):
 
 @dataclass
 class Group:
-    """A list or a map. With an `original`, it is a revision of that one in a document."""
+    """A list or a map. With an `original`, it is a revision of that one in a document.
+
+    With `only`, the entries revise just those items of the original, and all others stay.
+    """
 
     entries: Sequence[Entry]
     is_map: bool
@@ -46,6 +49,7 @@ class Group:
     original: Items | Pairs | None = None
     aligned: bool = False
     spaced: bool = False
+    only: list[Value] | None = None
 
 
 # A value of a document stands for itself, with its spelling.

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bncore.formats.yaml import writer as fresh
-from bncore.formats.yaml.layout import Data, Entry, Raw, aligned_map, flow_list, revision
+from bncore.formats.yaml.layout import Data, Entry, Group, Raw, aligned_map, flow_list, revision
 from bncore.formats.yaml.matching import Changes
 from bncore.formats.yaml.numbers import spell_rows
 from bncore.formats.yaml.revise_rows import NodeChange
+from bncore.formats.yaml.runs import Run
 from bncore.formats.yaml.tables import root_row, row_key
-from bncore.formats.yaml.tree import Items, Pairs, Value, is_blank
+from bncore.formats.yaml.tree import Items, Pairs, Value, is_blank, rows_of
 from bncore.node import Indices
+from bncore.progress import checkpoint
 
 Mask = NDArray[np.bool_]
 
@@ -26,6 +28,8 @@ _ROWS_POLLED = 1000
 def revised_table(change: NodeChange, fields: Mapping[str, Value]) -> Changes:
     """The changes to the node's `table` and `otherwise`."""
     table, otherwise = fields.get("table"), fields.get("otherwise")
+    if isinstance(table, Items) and (run := table.run) and _same_layout(change):
+        return {"table": _revised_run(change, table, run)}
     rows = _Rows(change, table)
     if not change.new.parents:
         first = rows.written[0][1] if 0 in rows.written else otherwise
@@ -43,6 +47,25 @@ def revised_table(change: NodeChange, fields: Mapping[str, Value]) -> Changes:
     elif entries := rows.keyed([], needed):
         changes["table"] = aligned_map(entries)
     return changes
+
+
+def _same_layout(change: NodeChange) -> bool:
+    """Whether each row and cell is where it was."""
+    places = [change.axes, change.states, *change.parent_states]
+    same_places = all(own == list(range(len(own))) for own in places)
+    return same_places and change.old.shape == change.new.shape
+
+
+def _revised_run(change: NodeChange, table: Items, run: Run) -> Group:
+    """Only the rows that changed are unpacked."""
+    old, new = (node.table.reshape(-1, run.width) for node in (change.old, change.new))
+    changed = np.flatnonzero((old != new).any(axis=1)).tolist()
+    written = rows_of(run, changed)
+    entries = []
+    for at, row in enumerate(changed):
+        checkpoint()
+        entries.append(Entry(None, change.row(written[at], old[row], new[row]), at))
+    return Group(entries, is_map=False, flow=False, original=table, only=written)
 
 
 def _written_rows(change: NodeChange, table: Value | None) -> dict[int, tuple[int, Value]]:

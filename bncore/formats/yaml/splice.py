@@ -91,7 +91,9 @@ class _Splicer(Places):
         """False, with nothing done, if the container has to be written out again instead."""
         container = group.original
         assert container is not None
-        pairs = pairs_of(container)
+        pairs: list[Pair] = (
+            pairs_of(container) if group.only is None else [(None, one) for one in group.only]
+        )
         entries = self.own_entries(group) if getattr(container, "merges", 0) else group.entries
         steps = list(_steps(pairs, entries))
         reshaped = any(isinstance(step, Gap) for step in steps)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from bncore.formats.builder import Cells, Draft, Keyed, Listed, Noisy, Row, Table
+from bncore.formats import sums
+from bncore.formats.drafts import Cells, Draft, Flat, Keyed, Listed, Noisy, Row, Table
 from bncore.formats.yaml import checks
 from bncore.formats.yaml.checks import Checker, Fault
 from bncore.formats.yaml.numbers import complement
@@ -86,7 +87,12 @@ class TableReader:
                     raise Fault(key, message, "name its parents, as in `parents: [A, B]`")
         return Listed([self.row((), table)], self.checker.line(table))
 
-    def listed(self, table: Value) -> Listed:
+    def listed(self, table: Value) -> Listed | Flat:
+        if isinstance(table, Items) and table.run and table.run.width == len(self.states):
+            numbers = table.run.numbers()
+            # A row that is off 1 is judged by its written digits, so it needs the long way.
+            if numbers.max() <= 1 and abs(numbers.sum(axis=1) - 1).max() <= sums.NEGLIGIBLE / 2:
+                return Flat(numbers.ravel(), self.checker.line(table))
         rows = table.items if isinstance(table, Items) else [table]
         if any(isinstance(row, Scalar) for row in rows):
             parents = listing(self.draft.parents)

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +20,7 @@ from yaml.error import MarkedYAMLError
 
 from bncore import limits
 from bncore.formats.problems import Problems
+from bncore.formats.yaml.runs import Run, find_runs, with_first_rows_only
 from bncore.formats.yaml.slips import slip_hint
 from bncore.progress import checkpoint
 from bncore.text import format_size
@@ -57,16 +60,19 @@ class Scalar:
 
 @dataclass(slots=True, eq=False)
 class Items:
-    """A list. Most are rows of numbers, which stay one piece of text until items are needed."""
+    """A list. A row of numbers, or a long run of rows, stays text until its items are needed."""
 
     start: int
     end: int
     flow: bool
     _items: list[Value] | None
     packed: str = ""
+    run: Run | None = None
 
     @property
     def items(self) -> list[Value]:
+        if self.run:
+            self._items, self.run = rows_of(self.run), None
         if self._items is None:
             base = self.end - 1 - len(self.packed)
             found = _SIMPLE_ITEM.finditer(self.packed)
@@ -106,6 +112,15 @@ class Pairs:
 
 
 Value = Scalar | Items | Pairs
+
+
+def rows_of(run: Run, chosen: list[int] | slice = slice(None)) -> list[Value]:
+    spans, rows = run.spans()[chosen], list[Value]()
+    for first in range(0, len(spans), 4096):
+        checkpoint()
+        for start, end in spans[first : first + 4096].tolist():
+            rows.append(Items(start, end, True, None, run.text[start + 1 : end - 1]))
+    return rows
 
 
 def is_blank(value: Value | None) -> bool:
@@ -166,6 +181,14 @@ def parse(text: str, file: str) -> Document:
         problems.fail(message, document.line(odd.start()))
     if "\t" in text:
         text = _TAB_ON_IDLE_LINE.sub(lambda found: " " * len(found[0]), text)
+    if runs := list(find_runs(text)):
+        with suppress(MarkedYAMLError):
+            composer = _Composer(document, with_first_rows_only(text, runs), problems, runs)
+            composer.run()
+            # An alias shares its anchor's rows, so a document with both is read row by row.
+            if not composer.runs and not document.aliases:
+                return document
+        document = Document(document.text, file)
     # The parser stops at one error. While that is a known slip, blank its line and look further.
     for _ in range(_MOST_SYNTAX_ERRORS):
         try:
@@ -208,7 +231,10 @@ def _blame(document: Document, error: MarkedYAMLError) -> tuple[int, str]:
 class _Composer:
     """Turns libyaml's events into values. It recurses no deeper than the limit on nesting."""
 
-    def __init__(self, document: Document, text: str, problems: Problems) -> None:
+    def __init__(
+        self, document: Document, text: str, problems: Problems, runs: Sequence[Run] = ()
+    ) -> None:
+        self.runs = {run.start: run for run in runs}
         self.document = document
         self.problems = problems
         self.text = text
@@ -266,10 +292,17 @@ class _Composer:
 
     def items(self, start: int, flow: bool, depth: int) -> Items:
         items: list[Value] = []
+        runs: dict[Value, Run] = {}
         while type(event := self.next_event()) is not _LIST_END:
-            items.append(self.value(event, depth))
+            items.append(item := self.value(event, depth))
+            if not flow and item.start in self.runs:
+                runs[item] = self.runs.pop(item.start)
             if not len(items) % 256:
                 checkpoint()
+        if runs and len(items) == 1:
+            return Items(start, runs[item].end, flow, None, run=runs[item])
+        if runs:
+            items = [row for own in items for row in (rows_of(runs[own]) if own in runs else [own])]
         return Items(start, event.end_mark.index if flow else items[-1].end, flow, items)
 
     def pairs(self, start: int, flow: bool, depth: int) -> Pairs:
