@@ -13,6 +13,7 @@ from bncore.errors import Error
 BLANKS = frozenset({"", "?", "*", "NA", "N/A", "na", "n/a", "N/a", "#N/A"})
 NOT_A_NUMBER = frozenset({"NaN", "nan", "NAN"})
 
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _DRESSED = re.compile(r"([+-]?)[$€£¥]? ?([+-]?[0-9.,][0-9.,' eE+-]*?) ?(?:(%)|[$€£¥])?")
 _EITHER_STYLE = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
@@ -24,7 +25,7 @@ _STYLES = {
 
 def tidy(text: str) -> str:
     """The text without stray spaces or the apostrophe that keeps it from being a formula."""
-    return unicodedata.normalize("NFC", " ".join(unguard(text.strip()).split()))
+    return unicodedata.normalize("NFC", " ".join(unguard(_INVISIBLE.sub("", text).strip()).split()))
 
 
 def fold(text: str) -> str:

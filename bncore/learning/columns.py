@@ -115,6 +115,11 @@ def _node_of(
     if not needed and not as_states and survey.holds_identifiers():
         reading.ignored.append(f"{survey.name} (identifiers)")
         return None
+    if not needed and not as_states and survey.holds_dates():
+        reading.ignored.append(f"{survey.name} (dates or times)")
+        return None
+    if not as_states:
+        survey.refuse_marks_for_no_value()
     numbers = len(survey.distinct_values)
     if as_states or numbers <= max(MOST_NUMBERS, len(survey.words)):
         return survey.categorical(reading.remarks)

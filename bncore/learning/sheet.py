@@ -176,10 +176,24 @@ class Sheet:
             open_row = "\n".join(lines[broken.start :])
         width = len(self.header)
         for row in rows:
+            if row.end - row.start > 1:
+                self._refuse_swallowed(lines[row.start : row.end], row.start + self._line)
             if len(row.cells) > width:
                 self._refuse_extra(row.cells, row.start + self._line)
                 del row.cells[width:]
         return block_of(rows, self._line), open_row
+
+    def _refuse_swallowed(self, lines: list[str], line: int) -> None:
+        """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
+        separators = len(self.header) - 1
+        telling = separators * (len(lines) - 1) >= 4
+        if telling and all(own.count(self.separator) == separators for own in lines):
+            raise self.error(
+                f"a quote opens in this row and closes in row {line + len(lines) - 1}, "
+                "which makes one cell of the rows between",
+                line,
+                "remove the stray quotes",
+            )
 
     def _refuse_extra(self, cells: list[str], line: int) -> None:
         for number, cell in enumerate(cells[len(self.header) :], len(self.header) + 1):

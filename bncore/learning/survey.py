@@ -25,6 +25,12 @@ MOST_NUMBERS = 10
 _ID_HEADER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid|guid)|idnum|index|row|case|no\.?|#|name)|.*[a-z](ID|Id)"
 )
+_SERIAL_HEADER = re.compile(r".*[ _.-](no\.?|nr\.?|number|code)", re.IGNORECASE)
+_MOMENT = re.compile(r"[0-9]{1,4}([./-])\w{1,3}\1[0-9]{1,4}([ T].*)?|[0-9]{1,2}:[0-9:]+( ?[AP]M)?")
+# What programs write where they have no value. Only the user knows if it is a state.
+_NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|NULL|null|NaN|nan|<NA>|\\N|\.")
+_FEWEST_NAMES = 6
+_MANY_STATES = 30
 
 
 @dataclass(eq=False)
@@ -92,12 +98,27 @@ class Survey:
         ):
             return distinct > filled / 2 or not len(self.words)
         if len(self.words) > len(self.distinct_values):
-            return distinct > max(MOST_NUMBERS, filled / 2)
+            return distinct > max(MOST_NUMBERS, filled / 2) or distinct == filled >= _FEWEST_NAMES
         if len(self.words) or not distinct == filled > MOST_NUMBERS:
             return False
+        if _SERIAL_HEADER.fullmatch(self.name):
+            return True
         # Row numbers count up from 0 or 1, in any order; serial numbers do so down the column.
         in_sequence = self.distinct_values if self.distinct_values[0] in (0, 1) else self.values
         return bool(np.mean(np.abs(np.diff(in_sequence)) == 1) >= 0.9)
+
+    def holds_dates(self) -> bool:
+        texts = (self.texts[number] for number in self.words)
+        return len(self.words) > MOST_NUMBERS and all(map(_MOMENT.fullmatch, texts))
+
+    def refuse_marks_for_no_value(self) -> None:
+        for number in self.words.tolist():
+            if _NO_VALUE.fullmatch(self.texts[number]):
+                message = f"{shown(self.texts[number])} may stand for a missing value"
+                hint = (
+                    f"leave such cells blank, or keep it as a state with --categorical {self.name}"
+                )
+                raise self.error(number, message, hint)
 
     def binned(self, bins: int) -> tuple[Node, Indices]:
         for number in self.words[:1]:
@@ -118,9 +139,11 @@ class Survey:
         spellings: dict[float | str, Counter[str]] = {}
         for number in np.flatnonzero(self.present).tolist():
             text = self.texts[number]
-            if "\n" in self.raw[number].strip() or CONTROL_CHARACTERS.search(text):
-                message = f"{shown(self.raw[number])} holds a line break or a control character"
-                raise self.error(number, message)
+            if CONTROL_CHARACTERS.search(text):
+                raise self.error(number, f"{shown(self.raw[number])} holds a control character")
+            if self.counts[number] == 1 and {"\n", self.sheet.separator} <= set(self.raw[number]):
+                hint = f"remove any stray quote, or leave the column out with --ignore {self.name}"
+                raise self.error(number, f"{shown(self.raw[number])} runs over several rows", hint)
             # Long whole numbers are codes, which floats would confuse.
             by_value = self.numeric[number] and abs(self.values[number]) < 2**53
             keys[number] = float(self.values[number]) if by_value else fold(text).rstrip(".")
@@ -130,7 +153,7 @@ class Survey:
             if len(seen) > 1:
                 others = listing(shown(text) for text in seen if text != names[key])
                 remarks.append(f"{self.name}: read {others} as {shown(names[key])}")
-        remarks += _likely_typos(self.name, {names[key]: spellings[key].total() for key in names})
+        remarks += _doubts(self.name, {names[key]: spellings[key].total() for key in names})
         order = sorted(names, key=_natural_order)
         if set(order) == set(YES_NO):
             order = list(YES_NO)
@@ -140,11 +163,21 @@ class Survey:
         return _root(self.name, [names[key] for key in order]), states
 
 
-def _likely_typos(column: str, counts: dict[str, int]) -> list[str]:
-    """States that occur once, and are a slip away from a common one."""
-    common = [state for state, times in counts.items() if times >= 5][:50]
+def _doubts(column: str, counts: dict[str, int]) -> list[str]:
+    """Too many states, or some that may be a slip, a dash for a blank, or another's initial."""
+    if len(counts) > _MANY_STATES:
+        return [f"{column} became {len(counts):,} states; --ignore leaves a column out"]
+    initials = {state[0].casefold(): state for state in counts if len(state) > 1}
+    doubts = [
+        f"{column}: both {shown(state)} and {shown(initials[state.casefold()])} became states"
+        for state in counts
+        if state.isalpha() and state.casefold() in initials
+    ]
+    if "-" in counts and "+" not in counts:
+        doubts.append(f"{column}: '-' became a state; leave a cell empty where it is unknown")
+    common = [state for state, times in counts.items() if times >= 5]
     rare = [state for state, times in counts.items() if times == 1 and not state[-1].isdigit()]
-    return [
+    return doubts + [
         f"{column}: {shown(state)} occurs once, and became a state; did you mean {near}?"
         for state in rare[:10]
         for near in get_close_matches(state[:100], common, n=1, cutoff=0.7)

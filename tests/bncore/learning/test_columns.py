@@ -112,8 +112,15 @@ BODY = "a,1,x\nb,2,y\n" * 6
     [
         (f"A,B,C\n{BODY}Total,18,\n", "row of totals"),
         (f"A,B,C\n,kg,\n{BODY}", "row of units"),
-        (f"A,B,C\n{BODY}A,B,C\n{BODY}", "missing or repeated"),
-        (BODY, "missing or repeated"),
+        (f"A,B,C\n{BODY}A,B,C\n{BODY}", "row 14, .* repeats the header"),
+        ("A,B\n" + "x,y\n" * 20 + "A,B\nx,z\n", "row 22, .* repeats the header"),
+        (f'A,B,C\n{BODY}"a,1,x\nb",2,y\n{BODY}', "runs over several rows"),
+        (BODY, "header seems to be missing"),
+        (f"A,B,C\n{BODY}Subtotal,18,\n{BODY}Subtotal,18,\n{BODY}", "row 14, .* row of totals"),
+        (f"A,B,C\n{BODY}Total,18,\nAverage,1.5,\n", "row 14, .* row of totals"),
+        (f"A,B,C\n{BODY},,\nExported today,,\nPage 1,,\n", "row 15, .* like a note"),
+        (f"A,B,C\n{BODY}#REF!,1,x\n{BODY}", "may stand for a missing value"),
+        (f"A,B,C\n{BODY}a,NULL,x\n{BODY}", "may stand for a missing value"),
         (f"A,B,C\n{BODY}Source: us\n", "too few cells"),
         (f"A,B,A\n{BODY}", "both named A"),
         (f"A,B,C\n{BODY}a\x1b[0m,1,x\n", "control character"),
@@ -122,3 +129,41 @@ BODY = "a,1,x\nb,2,y\n" * 6
 def test_rows_that_are_no_cases_do_not_become_states(text, cause):
     with pytest.raises(Error, match=cause):
         read_columns(stream(text))
+
+
+def test_notes_dates_and_serial_numbers_are_left_out_and_named():
+    rows = range(60)
+    network, _, reading = read_columns(
+        sheet_of(
+            Notes=[f'"towed;\nsee page {row}"' * (row % 10 == 1) for row in rows],
+            Date=[f"{row % 12 + 1}.01.2026" for row in rows],
+            Job_no=[1000 + row**2 for row in rows],
+            Size=['"very\nlarge"', "very large", "small\u200b", "\ufeffsmall"] * 15,
+        )
+    )
+    assert [(node.name, node.states) for node in network] == [("Size", ("small", "very large"))]
+    assert reading.ignored == [
+        "Notes (identifiers)",
+        "Date (dates or times)",
+        "Job_no (identifiers)",
+    ]
+
+
+def test_doubtful_states_are_pointed_out_or_kept_on_request():
+    columns = {"A": ["Y", "yes", "no", "-"] * 20, "B": [f"{row // 2} kg" for row in range(80)]}
+    sheet = sheet_of(**columns, Gene=["null", "present"] * 40)
+    network, _, reading = read_columns(sheet, ReadOptions(categorical=["Gene"]))
+    assert network["Gene"].states == ("null", "present")
+    assert reading.remarks == [
+        "A: both 'Y' and 'yes' became states",
+        "A: '-' became a state; leave a cell empty where it is unknown",
+        "B became 40 states; --ignore leaves a column out",
+    ]
+
+
+def test_stray_quotes_in_an_unused_column_do_not_swallow_rows():
+    network = read_columns(stream(f"A,B,C\n{BODY}"))[0]
+    text = 'A,B,C,Notes\na,1,x,"\nb,2,y,\na,1,x,pipe of 5"\nb,2,y,\n'
+    with pytest.raises(Error, match="closes in row 4"):
+        read_cases(network, stream(text))
+    assert len(read_cases(network, stream('A,B,C,Notes\na,1,x,"one\ntwo, three\n"\n'))[0]) == 1
