@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from bncore.network import Network
 from bncore.node import Node
@@ -28,6 +28,8 @@ class Study:
         self.file = ""
         self.locked = locked
         self.origins: WeakKeyDictionary[Node, Origin] = WeakKeyDictionary()
+        self.newcomers: WeakSet[Network] = WeakSet()
+        """Networks that were made from a file's columns, in place of the open one."""
 
     def record(self, network: Network, origin: Origin) -> None:
         for name in origin.learned.counts:
@@ -48,6 +50,17 @@ def study_of(session: Session) -> Study:
         names = [name for name in kept if isinstance(name, str)] if isinstance(kept, list) else []
         _studies[session.history] = Study(names)
     return _studies[session.history]
+
+
+def is_another_network(session: Session) -> bool:
+    """Whether learning has put a new network in the place of the one that was last saved."""
+    newcomers = study_of(session).newcomers
+    for document in (session.document, *reversed(session.history.past)):
+        if document.network is session.saved:
+            break
+        if document.network in newcomers:
+            return True
+    return False
 
 
 def locked_nodes(session: Session) -> list[str]:

@@ -107,11 +107,20 @@ def _existing_yaml(path: str) -> formats.Source | None:
     return None
 
 
+def _require_folder(path: str) -> None:
+    """Find out now, and not after a long search, that the result would be lost."""
+    folder = os.path.dirname(os.path.realpath(os.path.expanduser(path)))
+    if not os.access(folder, os.W_OK):
+        fault = "is read-only" if os.path.isdir(folder) else "does not exist"
+        raise Error(f"cannot write {path}: its folder {fault}")
+
+
 def run(args: argparse.Namespace) -> None:
     from bncore.formats.yaml.saving import save_source
 
     _check_usage(args)
     formats.writer_for(args.output)
+    _require_folder(args.output)
     cases.refuse_overwriting(args.output, args.data, "the file of cases")
     source = None if args.network is None else formats.open_source(args.network)
     for remark in source.network.notes if source else ():

@@ -60,8 +60,11 @@ def ask_for_file(session: Session, title: str, proceed: Callable[[str], object])
 class CaseMode(Mode):
     """A target's value is kept out of the evidence, and is told beside it instead."""
 
-    def __init__(self, session: Session, network: Network, cases: Cases, reading: Reading) -> None:
+    def __init__(
+        self, session: Session, path: str, network: Network, cases: Cases, reading: Reading
+    ) -> None:
         self.session = session
+        self.path = path
         self.network = network
         self.cases = cases
         self.reading = reading
@@ -86,6 +89,9 @@ class CaseMode(Mode):
         session = self.session
         if not 0 <= row < len(self.cases):
             raise Error(f"the cases run from 1 to {len(self.cases):,}")
+        if _columns(session.network) != _columns(self.network):
+            _read(session, self.path, row)
+            return
         self.row = row
         findings, targets = self.cases.findings(self.network, row), session.targets
         answers = [str(finding) for finding in findings if finding.node in targets]
@@ -100,25 +106,29 @@ class CaseMode(Mode):
         self._shown = session.findings
 
 
-def browse(session: Session, typed: str) -> None:
-    def read(path: str) -> None:
-        network = session.network
-        session.start_task(
-            "reading cases",
-            lambda _: read_cases(network, path),
-            lambda result: begin(CaseMode(session, network, *result)),
-        )
+def _columns(network: Network) -> list[tuple[object, ...]]:
+    """All that decides how a file's rows are read."""
+    return [(node.name, node.label, node.states, node.bins) for node in network]
 
-    def begin(mode: CaseMode) -> None:
+
+def _read(session: Session, path: str, row: int = 0) -> None:
+    network = session.network
+
+    def begin(result: tuple[Cases, Reading]) -> None:
+        mode = CaseMode(session, path, network, *result)
         session.enter_mode("cases", mode)
-        mode.go(0)
+        mode.go(row)
         if mode.reading.ignored or mode.reading.remarks:
             mode.report()
 
+    session.start_task("reading cases", lambda _: read_cases(network, path), begin)
+
+
+def browse(session: Session, typed: str) -> None:
     if typed:
-        read(located(session, typed))
+        _read(session, located(session, typed))
     else:
-        ask_for_file(session, "Step through cases", read)
+        ask_for_file(session, "Step through cases", partial(_read, session))
 
 
 def go_to(session: Session, typed: str) -> None:

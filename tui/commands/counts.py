@@ -139,4 +139,6 @@ def _adopt(session: Session, learned: Learned, value: float, smoothed: Network) 
     nodes = tuple(smoothed[node.name] if own else node for node, own in pairs)
     study.record(smoothed, Origin(learned, value))
     network = replace(session.network, nodes=nodes) if any(stale) else session.network
-    session.change(step, network=network, merge=session.document.step.startswith(_STEP))
+    # What was saved stays a step of its own, for undo to return to.
+    merge = session.unsaved and session.document.step.startswith(_STEP)
+    session.change(step, network=network, merge=merge)

@@ -27,7 +27,6 @@ _COLUMNS = (
 )
 _DECIMAL = Field("Decimal mark", "auto", ("auto", "point", "comma"), "For numbers such as 1,234.")
 _MARKS = {"point": ".", "comma": ",", "auto": ""}
-_REPLACES = "this takes the open network's place: u undoes, and :w FILE saves it under a new name"
 
 
 def offer(session: Session, _: str) -> None:
@@ -207,18 +206,16 @@ def _start(session: Session, work: Callable[[], Learned], replaces: bool) -> Non
 def _adopt(session: Session, learned: Learned, replaces: bool) -> None:
     origin, reading = Origin(learned, learned.prior.pseudo_count), learned.reading
     study_of(session).record(learned.network, origin)
-    other_nodes = set(learned.network.names) != set(session.network.names)
     step = counts.sentence(learned.summary())
     session.change(step, network=learned.network)
     if replaces:
+        study_of(session).newcomers.add(learned.network)
         session.view.targets = tuple(
             dict.fromkeys([*session.view.targets, *learned.network.targets])
         )
     counts.show(session)
     session.say(f"{step}; {session.keyboard.label('undo')} undoes")
     warnings = []
-    if replaces and other_nodes and session.source and not session.source.bundled:
-        warnings.append(_REPLACES)
     if replaces and locked_nodes(session):
         warnings.append("locks hold only when the tables alone are learned, so none held here")
     remarkable = reading and (reading.ignored or reading.remarks)

@@ -9,15 +9,23 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from bncore import editing
 from bncore.errors import Error, FileError
-from bncore.formats import FORMATS, writer_for
-from bncore.formats.yaml.saving import ChangedOnDisk, PreparedSave, is_own_file, prepare_save
+from bncore.formats import FORMATS, Source, writer_for
+from bncore.formats.yaml.saving import (
+    ChangedOnDisk,
+    PreparedSave,
+    differs_on_disk,
+    is_own_file,
+    prepare_save,
+)
 from bncore.network import Network
 from bncore.text import unquote
 from tui.commands import completion
 from tui.dialogs.confirm import Answer, Confirm
 from tui.dialogs.prompt import Prompt
 from tui.session import Session
+from tui.study import is_another_network, set_locks, study_of
 
 # What to do once the file holds the open network.
 Then = Callable[[], object] | None
@@ -56,21 +64,43 @@ def save(session: Session, then: Then = None) -> None:
     source = session.source
     if source is None or source.bundled:
         ask_for_name(session, then, "A bundled network is saved as a copy." if source else "")
-    elif not session.unsaved and source.path.exists():
-        session.say(f"{source.path.name} is saved already")
+        return
+    path = source.path
+    if not session.unsaved and path.exists() and not differs_on_disk(path, source.data):
+        session.say(f"{path.name} is saved already{_unsaved_targets(session)}")
         if then:
             then()
-    elif source.format == "yaml":
-        _start(session, source.path, then)
     elif not FORMATS[source.format].writer:
         ask_for_name(session, then, f"{FORMATS[source.format].title} files are only read.")
+    elif is_another_network(session):
+        question = f"This learned network would take the place of the one in {path.name}."
+        _ask_to_replace(session, then, path, question)
+    elif source.format != "yaml":
+        question = f"Writing {path.name} anew would drop any comments and layout in it."
+        _ask_to_replace(session, then, path, question)
     else:
-        answers = [
-            Answer("y", "Save as YAML, and leave it alone", partial(ask_for_name, session, then)),
-            Answer("r", "Replace it", partial(_start, session, source.path, then)),
-        ]
-        question = f"Writing {source.path.name} anew would drop any comments and layout in it."
-        session.show(Confirm("Save", question, answers))
+        _start(session, path, then)
+
+
+def _ask_to_replace(session: Session, then: Then, path: Path, question: str) -> None:
+    answers = [
+        Answer("a", "Save under another name", partial(ask_for_name, session, then)),
+        Answer("r", "Replace it", partial(_start, session, path, then)),
+    ]
+    session.show(Confirm("Save", question, answers))
+
+
+def save_targets(session: Session, _: str) -> None:
+    targets = session.targets
+    if targets == session.network.targets:
+        session.say("The pinned targets are the network's own already")
+    else:
+        change_and_save(session, "Set the targets", lambda own: editing.with_targets(own, targets))
+
+
+def _unsaved_targets(session: Session) -> str:
+    """Pinning is no edit, so saving leaves the pins out."""
+    return "; :save-targets adds the pins" * (session.targets != session.network.targets)
 
 
 def ask_for_name(session: Session, then: Then = None, reason: str = "") -> None:
@@ -100,11 +130,7 @@ def _save_named(session: Session, then: Then, typed: str) -> None:
     path = Path(name if os.path.splitext(name)[1] else f"{name}.yaml")
     writer_for(path)
     if os.path.lexists(path):
-        answers = [
-            Answer("n", "Choose another name", partial(ask_for_name, session, then)),
-            Answer("r", "Replace it", partial(_start, session, path, then)),
-        ]
-        session.show(Confirm("Save as", f"{path} exists.", answers))
+        _ask_to_replace(session, then, path, f"{path} exists.")
     else:
         _start(session, path, then)
 
@@ -143,22 +169,23 @@ def _start(
 ) -> None:
     source, network = session.source, session.network if network is None else network
 
+    if is_another_network(session) and not is_own_file(source, path):
+        source = None  # its comments are about another network
+
     def prepare() -> Prepared:
         prepared = prepare_save(source, network, path)
         return prepared, prepared.holds_everything()
 
     finish = partial(_finish, session, then, echo)
-    if session.task and session.task.label.startswith("saving "):
-        session.stop_task()
-    # A new task would stop one that is running, such as learning.
-    if session.task or (_is_small(network) and len(source.data if source else b"") <= _QUICK_BYTES):
+    if _is_small(network, source) and not session.saving:
         finish(prepare())
     else:
-        session.start_task(f"saving {path.name}", lambda _: prepare(), finish)
+        session.start_saving(f"saving {path.name}", lambda _: prepare(), finish)
 
 
-def _is_small(network: Network) -> bool:
-    return 10 * len(network) + network.parameters <= _QUICK_NUMBERS
+def _is_small(network: Network, source: Source | None) -> bool:
+    short = source is None or len(source.data) <= _QUICK_BYTES
+    return short and 10 * len(network) + network.parameters <= _QUICK_NUMBERS
 
 
 def _finish(session: Session, then: Then, echo: str, ready: Prepared, force: bool = False) -> None:
@@ -172,8 +199,13 @@ def _finish(session: Session, then: Then, echo: str, ready: Prepared, force: boo
         raise Error(f"{error}. Nothing is lost; :w FILE saves elsewhere") from error
     name, remarks = source.path.name, "".join(f"; {note}" for note in notes)
     if whole:
+        locked = study_of(session).locked
         session.mark_saved(source, source.network)
-        session.say(f"{echo} {name}{remarks}", "warning" if notes else "")
+        if locked:  # they are remembered by the file's name, which may be new
+            set_locks(session, locked)
+        session.say(
+            f"{echo} {name}{remarks}{_unsaved_targets(session)}", "warning" if notes else ""
+        )
         # Edits made while a large file was being prepared are not in it.
         if then and not session.unsaved:
             then()

@@ -8,7 +8,7 @@ from functools import partial
 from bncore import editing, graph
 from bncore.errors import Error
 from bncore.node import YES_NO
-from bncore.text import QUOTED, count, quote, split_outside, unquote
+from bncore.text import QUOTED, count, listing, quote, split_outside, unquote
 from tui.commands import completion
 from tui.commands.edit_mode import apply
 from tui.commands.observing import named_node
@@ -16,6 +16,7 @@ from tui.dialogs.form import Field, Form
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.session import Session
+from tui.study import set_locks, study_of
 
 
 def names_in(typed: str) -> list[str]:
@@ -27,7 +28,11 @@ def names_in(typed: str) -> list[str]:
 
 def add_node(session: Session, typed: str, parents: str = "") -> None:
     if typed:
-        name, *rest = split_outside(typed, " ")
+        name, *rest = (word for word in split_outside(typed, " ") if word)
+        if len(names_in(" ".join(rest))) == 1:
+            raise Error(
+                f'give it two states or more, or put a name with spaces in quotes: "{typed}"'
+            )
         _add(session, [name.rstrip(":,"), " ".join(rest), parents])
         return
     fields = [
@@ -45,13 +50,13 @@ def add_child(session: Session, typed: str) -> None:
 def _add(session: Session, values: list[str]) -> None:
     name, states = unquote(values[0]), names_in(values[1]) or YES_NO
     parents = session.network.find_all(values[2])
-    apply(
-        session, f"Added {name}", lambda network: editing.add_node(network, name, states, parents)
-    )
+    step = f"Added {name}" + f", with the states {listing(states)}" * (tuple(states) != YES_NO)
+    apply(session, step, lambda network: editing.add_node(network, name, states, parents))
     name = session.network.names[-1]
     # A node that once had this name may have left its marks.
     session.view.targets = tuple(target for target in session.view.targets if target != name)
     session.view.unobservable -= {name}
+    _carry_lock(session, None, name)
     session.select(name)
 
 
@@ -74,7 +79,14 @@ def _rename(session: Session, old: str, typed: str) -> None:
             {name} if old in view.unobservable else set()
         )
         session.set_marks()
+        _carry_lock(session, old, name)
     session.select(name)
+
+
+def _carry_lock(session: Session, old: str | None, name: str) -> None:
+    locked = study_of(session).locked
+    if (old in locked) != (name in locked):
+        set_locks(session, [*locked, name] if old in locked else [n for n in locked if n != name])
 
 
 def remove_node(session: Session, typed: str) -> None:

@@ -171,10 +171,10 @@ class CellPane(TablePane):
             )
 
     def nudge(self, direction: int) -> None:
-        """A run of nudges on one cell is one step, to undo and to measure change against."""
+        """A run of nudges on one cell is one step to undo and to compare with. A save ends it."""
         session, before = self.session, self.session.document
         value = nudged(float(self._values()[self.column]), direction)
-        self._set(value, merge=self._last_nudge == (before, self._cursor()))
+        self._set(value, merge=session.unsaved and self._last_nudge == (before, self._cursor()))
         if session.document is not before:
             self._last_nudge = session.document, self._cursor()
 

@@ -55,8 +55,7 @@ class PreparedSave(NamedTuple):
     def write(self, force: bool = False) -> Saved:
         """Replace the file whole or not at all. `force` overwrites changes made meanwhile."""
         path = self.source.path
-        guarded = self.expected is not None and not force and os.path.exists(path)
-        if guarded and read_bytes(path) != self.expected:
+        if self.expected is not None and not force and differs_on_disk(path, self.expected):
             problem = Problem("the file has changed on disk since it was read")
             raise ChangedOnDisk(str(path), [problem])
         write_bytes(path, self.source.data)
@@ -93,6 +92,10 @@ def prepare_save(
         data = text.encode()
     saved = Source(network, target, written.name, False, data)
     return PreparedSave(saved, notes, own.data if own else None)
+
+
+def differs_on_disk(path: PathLike, expected: bytes) -> bool:
+    return os.path.exists(path) and read_bytes(path) != expected
 
 
 def is_own_file(source: Source | None, path: PathLike) -> bool:

@@ -123,3 +123,8 @@ def test_mistakes_are_refused_and_change_no_file(folder, line, status, cause):
     done = bntui(*line.split())
     assert (done.status, done.out) == (status, "") and cause in done.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_missing_folder_is_found_before_any_learning(tmp_path):
+    result = bntui("learn", "tennis.csv", "--search", "-o", str(tmp_path / "no" / "out.yaml"))
+    assert result.status == 1 and "does not exist" in result.err and "read 14" not in result.err

@@ -198,7 +198,7 @@ def test_another_programs_file_is_replaced_only_on_request(path):
 def test_a_large_file_is_saved_in_the_background(app, path, monkeypatch):
     monkeypatch.setattr(saving, "_QUICK_BYTES", 0)
     app.type("e0.5\n").session.keyboard.run("wq")
-    assert app.session.task and not app.left
+    assert app.session.saving and not app.left
     app.settle()
     assert app.left and "table: 0.5" in path.read_text()
 
@@ -245,3 +245,39 @@ def test_a_missing_editor_is_named(app, monkeypatch):
 
 def test_editors_that_want_the_line_after_a_colon():
     assert editor_command(["code", "-w"], Path("/a.yaml"), 7) == ["code", "-w", "-g", "/a.yaml:7"]
+
+
+def test_a_file_that_was_broken_on_disk_is_not_called_saved(app, path):
+    path.write_text("nodes: [")
+    assert "changed on disk" in app.command("w").screen
+    app.press("o")
+    assert path.read_text() == TEXT
+
+
+def test_pinned_targets_reach_the_file_on_request(app, path):
+    assert ":save-targets" in app.type("/Alarm\nt").command("w").screen
+    app.command("save-targets")
+    assert bncore.load(path).targets == ("Burglary", "Alarm") and not app.session.unsaved
+
+
+def test_a_name_with_a_space_does_not_become_a_node_with_one_state(app):
+    assert "in quotes" in app.command("add-node Fuel level").screen and not app.session.unsaved
+    app.press("escape").command('add-node "Fuel level" full empty').line("states full and empty")
+
+
+def test_a_large_save_outlasts_escape_and_runs_beside_another_task(app, path, monkeypatch):
+    monkeypatch.setattr(saving, "_QUICK_BYTES", 0)
+    session, finished = app.type("e0.5\n").session, []
+    session.start_task("learning", lambda _: 1, finished.append)
+    session.keyboard.run("write")
+    assert session.saving and path.read_text() == TEXT
+    app.settle()
+    assert finished and not session.unsaved
+    app.type("0.25\n").session.keyboard.run("write")
+    app.press("escape")
+    assert "table: 0.25" in path.read_text()
+
+
+def test_undo_returns_to_what_was_saved_amid_nudges(app):
+    app.type("e++W++u")
+    assert not app.session.unsaved and chance(app) == 0.003

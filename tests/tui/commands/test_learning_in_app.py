@@ -126,3 +126,26 @@ def test_stepping_through_cases_withholds_the_target(tennis):
     ]
     assert "run from 1 to 14" in tennis.command("case 14").press(">").screen
     assert "altered" in tennis.press("u").screen and not tennis.session.findings
+
+
+def test_a_lock_follows_a_rename_and_a_new_file_name(garden, tmp_path):
+    garden.press("K").command("rename-node Ground").command(f"w {tmp_path}/new.yaml")
+    with Driver(str(tmp_path / "new.yaml")) as app:
+        (tmp_path / "new.csv").write_text("Ground,Mould\ndry,None\n")
+        assert app.command("learn new.csv").session.network["Ground"].table[0] == approx(1 / 3)
+
+
+def test_a_network_made_from_columns_does_not_overwrite_the_open_file_unasked(garden, tmp_path):
+    path = tmp_path / "garden.yaml"
+    path.write_text(text := f"# An expert's own\n{path.read_text()}")
+    garden.press("r").command("naive-bayes garden.csv Mould").command("smoothing 2").command("w")
+    assert "would take the place" in garden.screen
+    garden.press("enter", "enter")
+    assert path.read_text() == text
+    assert "expert" not in (tmp_path / "garden-copy.yaml").read_text()
+    assert "Saved garden-copy.yaml" in garden.command("smoothing 3").command("w").screen
+
+
+def test_cases_are_read_again_once_the_nodes_have_changed(garden):
+    garden.command("cases garden.csv").command("rename-state dry DRY").command("case 2")
+    assert [str(finding) for finding in garden.session.findings] == ["Soil=DRY", "Mould=None"]

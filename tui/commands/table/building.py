@@ -11,6 +11,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("write", (), "save, or save as FILE", "saving.write", "[FILE]", _FILES, ("w", "save")),
     Action("save-as", (), "save under another name or format", "saving.save_as", "[FILE]", _FILES),
     Action("write-quit", (), "save and quit", "saving.write_quit", aliases=("wq", "x")),
+    Action("save-targets", (), "write the pinned targets into the file", "saving.save_targets"),
     Action("new", (), "start an empty network", "edit_mode.new_network", "[NAME]"),
     Action("set", (), "set the table's cell at the cursor", "edit_mode.set_chance", "CHANCE"),
     Action("add-node", (), "add a node", "structure.add_node", "[NAME [STATE...]]"),
