@@ -27,7 +27,7 @@ class Explanations:
 
     With none these are full explanations (MPE), and otherwise marginal ones (MAP).
     `unusual` names, for each and causes first, the nodes that are not in their usual state:
-    the likeliest with no findings.
+    the one likeliest with no findings. Where states tie, none is usual.
     """
 
     nodes: tuple[str, ...]
@@ -94,9 +94,11 @@ def _unusual(engine: Engine, best: list[Best]) -> tuple[tuple[str, ...], ...]:
         prior = engine.posteriors(None, names if len(names) < len(network) / 2 else None).flat
     except OverBudget:  # the findings can make a network easier than its prior
         return (tuple(names),) * len(best)
-    tops = np.repeat(np.maximum.reduceat(prior, network.offsets[:-1]), network.sizes)
+    starts, sizes = network.offsets[:-1], network.sizes
+    on_top = prior > np.repeat(np.maximum.reduceat(prior, starts), sizes) - 1e-12
+    alone = np.repeat(np.add.reduceat(on_top, starts, dtype=int) == 1, sizes)
     every = ((node.name, state) for node in network for state in node.states)
-    usual = set(compress(every, (prior > tops - 1e-12).tolist()))
+    usual = set(compress(every, (on_top & alone).tolist()))
     return tuple(
         tuple(name for name in names if (name, one.states[name]) not in usual) for one in best
     )

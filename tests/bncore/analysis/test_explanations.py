@@ -44,3 +44,9 @@ def test_a_long_explanation_is_told_by_what_is_unusual():
     assert found.gist(1) == "Burglary=yes, JohnCalls=yes, MaryCalls=yes"
     with pytest.raises(bncore.Error, match="at least one"):
         best_explanations(engine, k=0)
+
+
+def test_explanations_that_differ_in_tied_states_read_differently():
+    for name in ("monty-hall", "asia"):
+        found = best_explanations(bncore.Engine(bncore.load(name)), k=8)
+        assert len({found.gist(rank) for rank in range(8)}) == 8
