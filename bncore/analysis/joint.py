@@ -92,7 +92,8 @@ class Answer:
 def ask(engine: Engine, question: Question | str, findings: Findings = None) -> Answer:
     """Answer a question, whose conditions are added to the findings as findings.
 
-    A condition takes the place of a finding that fixes the same node in another state.
+    A condition that fixes a node takes the place of a belief on it, and of a finding that fixes
+    it in another state. A `do` takes the place of any other finding on its node too.
     """
     network = engine.network
     question = parse_question(network, str(question))
@@ -118,9 +119,11 @@ def ask(engine: Engine, question: Question | str, findings: Findings = None) -> 
 
 
 def _rivals(term: Term, finding: Finding) -> bool:
-    if term.node != finding.node or not finding.fixes_state:
+    if term.node != finding.node or term.kind not in (Kind.OBSERVED, Kind.DO):
         return False
-    return isinstance(term, Open) or (term.fixes_state and term.state != finding.state)
+    if finding.fixes_state:
+        return isinstance(term, Open) or term.state != finding.state
+    return finding.kind is Kind.BELIEF or term.kind is Kind.DO
 
 
 def _case(

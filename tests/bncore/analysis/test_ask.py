@@ -69,7 +69,8 @@ def test_open_conditions_match_enumeration(seed):
     network, findings, _, rng = possible_case(seed)
     asked, condition = rng.choice(network.names, 2).tolist()
     kind = Kind.DO if seed % 2 else Kind.OBSERVED
-    kept = [one for one in findings if not (one.node == condition and one.fixes_state)]
+    staying = () if kind is Kind.DO else (Kind.RULED_OUT, Kind.LIKELIHOOD)
+    kept = [one for one in findings if one.node != condition or one.kind in staying]
     oracle = {
         state: worlds_or_none(network, [*kept, Finding(condition, state, kind)])
         for state in network[condition].states
@@ -162,3 +163,18 @@ def test_completion(text, completions):
 def test_completion_quotes_odd_names():
     assert complete_question(ODD, 'P("Blood (') == ['P("Blood (CO2)"']
     assert complete_question(ODD, 'P("Blood (CO2)"=>=') == ['P("Blood (CO2)"=">=7.5"']
+
+
+@pytest.mark.parametrize(
+    ("condition", "finding"),
+    [
+        ("Smoker=yes", "belief(Smoker=0.5:0.5)"),
+        ("do(Smoker=yes)", "belief(Smoker=0.5:0.5)"),
+        ("do(Smoker=yes)", "Smoker!=yes"),
+        ("do(Smoker=yes)", "likelihood(Smoker=0:1)"),
+    ],
+)
+def test_a_condition_replaces_what_it_overrules(condition, finding):
+    answer = ask(bncore.Engine(bncore.load("asia")), f"P(Cancer=yes | {condition})", [finding])
+    assert answer.value == approx(0.1)
+    assert list(map(str, answer.set_aside)) == [finding]
