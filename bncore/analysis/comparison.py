@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from bncore.beliefs import Beliefs
 from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence
 from bncore.evidence import Finding, Findings, resolve
+from bncore.network import Network
 from bncore.progress import checkpoint
 
 if TYPE_CHECKING:
@@ -66,10 +67,17 @@ def compare(
     return Comparison(prior, tuple(columns), _differences(prior, columns))
 
 
-def unused_name(name: str, taken: Collection[str]) -> str:
-    while name in taken:
-        name += "'"
-    return name
+def with_now(
+    network: Network, names: Iterable[str], findings: tuple[Finding, ...]
+) -> dict[str, tuple[Finding, ...]]:
+    """These saved scenarios and, unless one of them is the same, the findings as `now`."""
+    scenarios = {name: network.scenarios[name] for name in names}
+    if findings and all(set(findings) != set(saved) for saved in scenarios.values()):
+        name = "now"
+        while name in network.scenarios:
+            name += "'"
+        scenarios[name] = findings
+    return scenarios
 
 
 def _differences(prior: Beliefs, columns: list[Column]) -> tuple[Difference, ...]:

@@ -68,21 +68,26 @@ class Ranking:
         """If so, `outcomes` needs the engine again. Otherwise it only looks numbers up."""
         return any(finding.kind is Kind.BELIEF for finding in self.beliefs.findings)
 
-    def outcomes(self, node: str) -> list[Outcome]:
-        """What the node may show. Beliefs are held anew after each outcome, as they will be."""
+    def outcomes(self, node: str, most: int | None = None) -> list[Outcome]:
+        """What the node may show, or the `most` likeliest of that, in state order.
+
+        Beliefs are held anew after each outcome, as they will be.
+        """
         network, span = self.beliefs.network, self.beliefs.span(node)
         found, refit = network.find(node), self.holds_beliefs
         columns = {name: table[:, span].T for name, table in self.together.items()}
         totals = {name: table.sum(axis=1) for name, table in columns.items()}
         outcomes = []
-        for state in np.flatnonzero(np.min(list(totals.values()), axis=0)).tolist():
+        chances = np.min(list(totals.values()), axis=0)
+        likeliest = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)][:most]
+        for state in sorted(likeliest.tolist()):
             if refit:
                 after = self._refitted(Finding(found.name, found.states[state]))
             else:
                 after = {name: columns[name][state] / totals[name][state] for name in columns}
             posteriors = {
-                name: dict(zip(network[name].states, honest(chances).tolist(), strict=True))
-                for name, chances in after.items()
+                name: dict(zip(network[name].states, honest(own).tolist(), strict=True))
+                for name, own in after.items()
             }
             chance = float(self.beliefs.flat[span.start + state])
             outcomes.append(Outcome(found.states[state], chance, posteriors))

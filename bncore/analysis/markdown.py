@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from bncore.text import CONTROL_CHARACTERS
 
@@ -33,7 +34,8 @@ def paragraph(text: str) -> str:
 
 
 def table(header: Sequence[str], aligns: str, rows: Iterable[Sequence[str]]) -> str:
-    """`aligns` has `<` or `>` for each column."""
+    """`aligns` has `<` or `>` for each column. A column with only its title is left out."""
     lines = [[escape(cell) for cell in row] for row in (header, *rows)]
+    used = [any(column[1:]) for column in zip(*lines, strict=True)]
     lines.insert(1, ["---:" if align == ">" else "---" for align in aligns])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return "\n".join(f"| {' | '.join(compress(line, used))} |" for line in lines)

@@ -129,8 +129,9 @@ class Sensitivity:
         crossing = np.sign(misses[0]) != np.sign(misses[1])
         places, misses = places[crossing], misses[:, crossing]
         values = np.abs(misses[0] / (misses[0] - misses[1]))
-        changes = np.abs(values - self.entries.values[places])
-        chosen = _largest(-changes, k)
+        old = self.entries.values[places]
+        values = np.where(np.abs(values - old) < _ROUNDING * old, old, values)
+        chosen = _largest(-np.abs(values - old), k)
         return [
             parameter._replace(new_value=value)
             for parameter, value in zip(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,7 @@ def report(
     findings: Findings = None,
     targets: Iterable[str] = (),
     *,
+    title: str = "",
     skip: Collection[str] = (),
     chance: Callable[[float], str] = _decimal,
 ) -> str:
@@ -52,14 +54,15 @@ def report(
     network = engine.network
     named = tuple(dict.fromkeys(network.find(name).name for name in targets)) or network.targets
     case = _Case(engine, engine.posteriors(findings), named, skip, chance)
-    blocks = [heading(network.name or "Case report", 1), paragraph(network.about)]
-    for title, section in (
+    blocks = [heading(title or network.name or "Case report", 1), paragraph(network.about)]
+    for name, section in (
         ("Findings", case.findings),
         ("Targets", case.conclusions),
         ("Largest changes", case.changes),
         ("Why", case.impacts),
         ("Conflict", case.conflict),
-        ("Best explanations", case.explanations),
+        ("Best explanations of the targets", case.combinations),
+        ("Best explanations of everything", case.explanations),
         ("What to observe next", case.checks),
         ("All posteriors", case.posteriors),
     ):
@@ -67,7 +70,7 @@ def report(
             body = list(section())
         except LimitExceeded as error:
             body = [paragraph(f"Left out: {error}.")]
-        blocks += [heading(title), *body] if body else []
+        blocks += [heading(name), *body] if body else []
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -108,6 +111,12 @@ class _Case:
         findings = self.now.findings
         return [why(self.engine, target, findings) for target in self.targets if findings]
 
+    def log_chance(self, log10: float) -> str:
+        """A chance that may be too small for a float."""
+        if log10 > -4:
+            return self.chance(10**log10)
+        return f"{Decimal(10) ** Decimal(log10):.2e}"
+
     def findings(self) -> Iterator[str]:
         if not self.now.findings:
             yield "None. All numbers are exact priors."
@@ -119,8 +128,7 @@ class _Case:
         )
         yield table(("Finding", "Kind", "About"), "<<<", rows)
         log10 = self.now.log10_evidence
-        evidence = self.chance(10**log10) if log10 > -300 else "too small to write out"
-        yield paragraph(f"P(evidence) is {evidence} (log10 {log10:.4f}). All numbers are exact.")
+        yield paragraph(f"P(evidence) is {self.log_chance(log10)}. All numbers are exact.")
 
     def conclusions(self) -> Iterator[str]:
         if self.named:
@@ -163,17 +171,19 @@ class _Case:
         if misfit := reasons.misfit:
             yield paragraph(
                 f"{misfit.finding} fits the rest least. Its chance is "
-                f"{self.chance(10**misfit.log10_alone)} alone, and "
-                f"{self.chance(10**misfit.log10_given_rest)} given the other findings."
+                f"{self.log_chance(misfit.log10_alone)} alone, and "
+                f"{self.log_chance(misfit.log10_given_rest)} given the other findings."
             )
 
-    def explanations(self) -> Iterator[str]:
-        found = best_explanations(self.engine, self.now.findings, k=3)
+    def combinations(self) -> Iterator[str]:
+        if len(self.named) > 1:
+            yield from self.explanations(self.named, k=5)
+
+    def explanations(self, nodes: Iterable[str] = (), k: int = 3) -> Iterator[str]:
+        found = best_explanations(self.engine, self.now.findings, nodes, k)
         yield paragraph(f"These are {found.label}. {found.legend}")
         rows = (
-            (str(rank + 1), f"{one.probability:.3g}", found.gist(rank))
-            if one.log10_probability > -300
-            else (str(rank + 1), f"10^{one.log10_probability:.2f}", found.gist(rank))
+            (str(rank + 1), self.log_chance(one.log10_probability), found.gist(rank))
             for rank, one in enumerate(found.best)
         )
         yield table(("Rank", "Probability", "States"), ">><", rows)

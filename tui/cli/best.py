@@ -25,8 +25,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     network, findings = load_case(args)
+    nodes = [name for typed in args.nodes for name in network.find_all(typed)]
     with progress("searching for explanations"):
-        found = best_explanations(bncore.Engine(network, args.memory), findings, args.nodes, args.k)
+        found = best_explanations(bncore.Engine(network, args.memory), findings, nodes, args.k)
     if args.json:
         print_json({"explanations": [_as_json(one) for one in found.best]})
         return

@@ -6,7 +6,7 @@ import argparse
 
 import bncore
 from bncore.analysis import Comparison, compare
-from bncore.analysis.comparison import unused_name
+from bncore.analysis.comparison import with_now
 from bncore.text import count
 from tui.cli.common import add_case, load_case, whole_number
 from tui.cli.output import note, print_json, print_rows, progress
@@ -23,9 +23,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     network, findings = load_case(args)
     names = [network.find_scenario(name) for name in args.scenarios or network.scenarios]
-    scenarios = {name: network.scenarios[name] for name in names}
-    if findings:
-        scenarios[unused_name("now", scenarios)] = findings
+    scenarios = with_now(network, names, findings)
     if not scenarios:
         raise bncore.Error("this network has no scenarios; save some in the app, or use -e")
     with progress("comparing scenarios"):

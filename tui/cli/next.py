@@ -8,7 +8,7 @@ import bncore
 from bncore.analysis import next_observations
 from tui.cli.common import add_case, load_case, whole_number
 from tui.cli.output import print_json, print_rows, print_text, progress
-from tui.draw.ranking import nothing_to_observe, ranking_summary, ranking_table
+from tui.draw.ranking import MOST_OUTCOMES, nothing_to_observe, ranking_summary, ranking_table
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,21 +24,22 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     network, findings = load_case(args)
-    if not (args.targets or network.targets):
+    targets = [name for typed in args.targets for name in network.find_all(typed)]
+    if not (targets or network.targets):
         args.usage_error("name a TARGET: this network has none of its own")
     engine = bncore.Engine(network, args.memory)
     with progress("weighing what to observe"):
         ranking = next_observations(
             engine,
-            args.targets or network.targets,
+            targets or network.targets,
             findings,
-            skip=args.skip,
+            skip=[name for typed in args.skip for name in network.find_all(typed)],
             leaves_only=args.leaves,
             by_cost=not args.ignore_costs,
             separately=args.separately,
         )
         useful = [] if args.json else [one for one in ranking.candidates if one.bits]
-        rows = [(one, ranking.outcomes(one.node)) for one in useful[: args.k or 10]]
+        rows = [(one, ranking.outcomes(one.node, MOST_OUTCOMES)) for one in useful[: args.k or 10]]
     if args.json:
         listed = ranking.candidates[: args.k]
         print_json({"ranking": [{"node": one.node, "bits": one.bits} for one in listed]})

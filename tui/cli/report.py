@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
 import bncore
 from bncore.analysis.reporting import report, write_report
@@ -15,16 +16,18 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add_case(parser)
     add = parser.add_argument
     add("targets", metavar="TARGET", nargs="*", help="the nodes in question (default: the file's)")
-    add("-o", "--output", metavar="FILE.md", help="write to this file")
+    add("-o", "--output", metavar="FILE.md", default="-", help="write to this file")
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.output and args.json:
+    if args.output != "-" and args.json:
         args.usage_error("choose one of -o and --json")
     network, findings = load_case(args)
+    targets = [name for typed in args.targets for name in network.find_all(typed)]
+    engine, title = bncore.Engine(network, args.memory), network.name or Path(args.network).name
     with progress("writing the report"):
-        text = report(bncore.Engine(network, args.memory), findings, args.targets, chance=chance)
-    if args.output:
+        text = report(engine, findings, targets, title=title, chance=chance)
+    if args.output != "-":
         write_report(args.output, text)
     elif args.json:
         print_json({"markdown": text})

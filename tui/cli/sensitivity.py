@@ -6,17 +6,9 @@ import argparse
 
 import bncore
 from bncore.analysis import Parameter, Sensitivity, sensitivity
-from bncore.text import parse_number
-from tui.cli.common import add_case, load_case, whole_number
+from tui.cli.common import add_case, chance, load_case, whole_number
 from tui.cli.output import page_width, print_json, print_rows, print_text, progress
 from tui.draw.sensitivity import curve_chart, nothing_found, reach_table, summary, tornado
-
-
-def _chance(text: str) -> float:
-    value = parse_number(text)
-    if value is None or not 0 <= value <= 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a chance such as 0.3 or 30%")
-    return value
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +16,16 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("target", metavar="NODE=STATE", help="the posterior in question")
     add("-k", type=whole_number(1), default=20, help="how many entries to list (default: 20)")
-    add("--reach", metavar="P", type=_chance, help="list single changes that bring the target to P")
-    add("--spread", metavar="D", type=_chance, help="rank by the swing as each entry moves by ±D")
+    add("--reach", metavar="P", type=chance, help="list single changes that bring the target to P")
+    add("--spread", metavar="D", type=chance, help="rank by the swing as each entry moves by ±D")
     add("--curve", metavar="N", type=whole_number(1), help="also draw the Nth entry's curve")
 
 
 def run(args: argparse.Namespace) -> None:
     if args.reach is not None and args.spread is not None:
         args.usage_error("choose one of --reach and --spread")
+    if args.curve and args.json:
+        args.usage_error("choose one of --curve and --json")
     network, findings = load_case(args)
     with progress("weighing table entries"):
         found = sensitivity(bncore.Engine(network, args.memory), args.target, findings)

@@ -6,8 +6,7 @@ from functools import partial
 
 from bncore.editing import with_scenario, without_scenario
 from bncore.errors import Error
-from bncore.text import match_name, quote, split_outside, unquote
-from tui.commands.lists import typed_names
+from bncore.text import match_name, quote, split_names, split_outside, unquote
 from tui.commands.saving import change_and_save
 from tui.dialogs.confirm import Answer, Confirm
 from tui.dialogs.picker import Choice, Picker, matching
@@ -75,7 +74,7 @@ def switch(session: Session, typed: str) -> None:
 def compare(session: Session, typed: str) -> None:
     if typed:
         network = session.network
-        chosen = [network.find_scenario(name) for name in typed_names(typed, network.scenarios)]
+        chosen = [network.find_scenario(name) for name in split_names(typed, network.scenarios)]
         session.panes.open(ComparePane(session, chosen))
     else:
         session.panes.toggle(ComparePane)

@@ -136,6 +136,7 @@ def _write_named(session: Session, typed: str) -> None:
         report,
         findings=session.findings,
         targets=session.targets,
+        title=session.title,
         skip=[name for name in session.view.unobservable if name in session.network],
         chance=chance,
     )

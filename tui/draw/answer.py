@@ -40,7 +40,8 @@ def answer_table(answer: Answer, cells: int, most: int | None = None) -> list[Ro
             lines.append(
                 [*states, chance(value), bar(value, bar_cells), (decimal(value, 6), "dim")]
             )
-    return columns(lines, "*" * len(terms) + "><<", cells)
+    extras = "<<" if cells >= 50 else ""  # the states come before the bar and the further digits
+    return columns(lines, "*" * len(terms) + ">" + extras, cells)
 
 
 def answer_flow(answer: Answer, lead: Row, cells: int, most_rows: int) -> list[Row]:

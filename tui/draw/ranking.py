@@ -9,9 +9,9 @@ from bncore.analysis.target import main_states, split
 from bncore.evidence import Finding
 from bncore.text import listing
 from tui.draw.numbers import bar, chance, change, change_style, number_format
-from tui.draw.text import Cell, Row, columns, squeeze
+from tui.draw.text import Cell, Row, columns, pad, row_width, share_out, squeeze, width
 
-_MOST_OUTCOMES = 6
+MOST_OUTCOMES = 6
 
 
 def bits_text(bits: float) -> str:
@@ -46,32 +46,31 @@ def candidate_list(
     return columns(lines, "*>" + ">" * costs + "<", cells, gap=1 if cells < 50 else 2)
 
 
-def outcome_table(ranking: Ranking, outcomes: Sequence[Outcome], cells: int) -> list[Row]:
+def outcome_table(
+    ranking: Ranking, node: str, outcomes: Sequence[Outcome], cells: int
+) -> list[Row]:
     """A column for each thing that the node may show, and a row for each target."""
     targets = _target_states(ranking, 8)
-    labels = [
-        _label(one) if len(ranking.targets) > 1 else f"target: {one.state}" for one in targets
-    ]
     room = cells - 12 - number_format.width
     shown = _likeliest(outcomes, max(2, room // number_format.width))
-    hidden = len(outcomes) - len(shown)
     size = max(number_format.width, room // len(shown) - 1)
     lines: list[list[Cell]] = [
-        [
-            ("if it shows", "dim"),
-            ("now", "dim"),
-            *((squeeze(one.state, size), "bold") for one in shown),
-        ],
-        [
-            (f"chance (+{hidden})" if hidden else "chance", "dim"),
-            "",
-            *((chance(one.chance), "dim") for one in shown),
-        ],
+        ["", ("now", "dim"), *((squeeze(one.state, size), "bold") for one in shown)],
+        ["", "", *((chance(one.chance), "dim") for one in shown)],
     ]
-    for label, target in zip(labels, targets, strict=True):
+    for target in targets:
         now = chance(split(ranking.beliefs, target)[0])
-        lines.append([label, now, *(_after(ranking, one, target) for one in shown)])
-    return columns(lines, "*>" + ">" * len(shown), cells, gap=1 if cells < 50 else 2)
+        lines.append(["", now, *(_after(ranking, one, target) for one in shown)])
+    numbers = columns(lines, ">" * len(lines[0]), gap=1 if cells < 50 else 2)
+    room, hidden = cells - row_width(numbers[0]), _unshown(ranking, node, shown)
+    labels = [("if it shows", "dim"), (f"chance (+{hidden})" if hidden else "chance", "dim")]
+    labels += [
+        (_label(one, room) if len(ranking.targets) > 1 else f"target: {one.state}", "")
+        for one in targets
+    ]
+    size = min(room, max(width(text) for text, _ in labels))
+    pairs = zip(labels, numbers, strict=True)
+    return [[(pad(text, size), style), *row] for (text, style), row in pairs]
 
 
 def ranking_table(
@@ -87,12 +86,12 @@ def ranking_table(
     for one, outcomes in rows:
         worth = [_cost(one), "free" if one.cost == 0 else bits_text(one.worth)] if costs else []
         lead: list[Cell] = [(one.node, "bold"), bits_text(one.bits), *worth]
-        for outcome in _likeliest(outcomes, _MOST_OUTCOMES):
+        for outcome in outcomes:
             after = (_after(ranking, outcome, target) for target in targets)
             lines.append([*lead, outcome.state, chance(outcome.chance), *after])
             lead = blank
-        if len(outcomes) > _MOST_OUTCOMES:
-            lines.append([*blank, (f"+{len(outcomes) - _MOST_OUTCOMES} more", "dim")])
+        if hidden := _unshown(ranking, one.node, outcomes):
+            lines.append([*blank, (f"+{hidden} more", "dim")])
     return columns(lines, "<>" + ">" * len(costs) + "<>" + ">" * len(targets))
 
 
@@ -105,13 +104,21 @@ def _likeliest(outcomes: Sequence[Outcome], most: int) -> list[Outcome]:
     return [one for one in outcomes if one.state in kept]
 
 
+def _unshown(ranking: Ranking, node: str, shown: Sequence[Outcome]) -> int:
+    return int((ranking.beliefs.vector(node) > 0).sum()) - len(shown)
+
+
 def _target_states(ranking: Ranking, most: int) -> list[Finding]:
     each = max(1, most // len(ranking.targets))
     return [one for name in ranking.targets for one in main_states(ranking.beliefs, name)[:each]]
 
 
-def _label(target: Finding) -> str:
-    return target.node if target.state == "yes" else str(target)
+def _label(target: Finding, cells: int = 1000) -> str:
+    """Node and state are shortened apart, so that two states never read the same."""
+    if target.state == "yes":
+        return target.node
+    parts = target.node, target.state
+    return "=".join(map(squeeze, parts, share_out(list(map(width, parts)), cells - 1)))
 
 
 def _after(ranking: Ranking, outcome: Outcome, target: Finding) -> Cell:

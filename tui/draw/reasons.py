@@ -23,21 +23,22 @@ def impact_table(reasons: Reasons, cells: int) -> list[Row]:
         for one in reasons.impacts
     ]
     scale = max(map(abs, effects), default=0)
-    half = 10 if cells >= 70 else 5 if cells >= 55 else 3
+    half = 10 if cells >= 70 else 5
+    roomy = cells >= 55  # or else the findings' names come before bars and verdicts
     misfit = reasons.misfit.finding if reasons.misfit else None
     lines: list[list[Cell]] = [[(title, "dim") for title in ("finding", "without it", "effect")]]
     for one, effect in zip(reasons.impacts, effects, strict=True):
         style = change_style(one.bits) if one.bits else "dim"
-        lines.append(
-            [
-                str(one.finding),
-                "" if one.without is None else chance(one.without),
-                (change(effect) or "≈0" * bool(one.bits), style),
-                two_way_bar([(effect, "█")], scale, half),
-                [(one.verdict, style), (" !" if one.finding == misfit else "", "warning")],
-            ]
-        )
-    return columns(lines, "*>><<", cells, gap=2 if cells >= 70 else 1)
+        line: list[Cell] = [
+            str(one.finding),
+            "" if one.without is None else chance(one.without),
+            (change(effect) or "≈0" * bool(one.bits), style),
+        ]
+        mark = ("!" if one.finding == misfit else "", "warning")
+        if roomy:
+            line += [two_way_bar([(effect, "█")], scale, half), [(f"{one.verdict} ", style), mark]]
+        lines.append(line if roomy else [*line, mark])
+    return columns(lines, "*>><" + "<" * roomy, cells, gap=2 if cells >= 70 else 1)
 
 
 def conflict_lines(reasons: Reasons) -> list[Row]:

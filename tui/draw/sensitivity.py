@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from bncore.analysis.entries import Entry
@@ -96,7 +97,12 @@ def _with_entries(
 
 
 def entry_name(entry: Entry, cells: int) -> str:
-    """In full where it fits, and otherwise with the parents' states alone."""
+    """In full where it fits. Otherwise by the parents that stand out, or by the states alone."""
     if width(str(entry)) <= cells or entry.noisy or not entry.given:
         return str(entry)
-    return f"{entry.node}={entry.state} | {', '.join(entry.given.values())}"
+    parts = list(entry.given.values())
+    ((common, times),) = Counter(parts).most_common(1)
+    if times >= 2 and len(parts) - times <= 2:
+        parts = [f"{name}={state}" for name, state in entry.given.items() if state != common]
+        parts.append(f"{'rest' if parts else 'all'} {common}")
+    return f"{entry.node}={entry.state} | {', '.join(parts)}"

@@ -15,4 +15,4 @@ def two_way_bar(arms: Iterable[tuple[float, str]], scale: float, half: int) -> R
             min(half, max(1, round(abs(length) / scale * half))) if abs(length) > scale / 100 else 0
         )
         (right if length > 0 else left)[:cells] = sign * cells
-    return [("".join(reversed(left)), "down"), ("│", "dim"), ("".join(right), "up")]
+    return [("".join(reversed(left)), "bar down"), ("│", "track"), ("".join(right), "bar up")]

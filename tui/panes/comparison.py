@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bncore.analysis.comparison import Comparison, Difference, compare, unused_name
+from bncore.analysis.comparison import Comparison, Difference, compare, with_now
 from bncore.errors import Error
 from bncore.evidence import Finding
 from tui.commands.action import Shortcut
@@ -50,12 +50,9 @@ class ComparePane(WhatIf[Comparison]):
         return super().note() or [(", ".join(remarks), "accent")] * bool(remarks)
 
     def _scenarios(self) -> dict[str, tuple[Finding, ...]]:
-        """Those not left out, and the findings on screen if none of those is the same."""
-        saved, now = self.session.network.scenarios, self.session.findings
-        shown = {name: saved[name] for name in saved if name not in self._left_out}
-        if now and all(set(now) != set(findings) for findings in shown.values()):
-            shown[unused_name("now", saved)] = now
-        return shown
+        network = self.session.network
+        names = (name for name in network.scenarios if name not in self._left_out)
+        return with_now(network, names, self.session.findings)
 
     def _chosen(self) -> str:
         names = list(self._scenarios())

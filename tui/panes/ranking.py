@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from tui.session import Session
 
 _TALL = 20
+_MOST_OUTCOMES = 12
 
 
 class NextPane(WhatIf[Ranking]):
@@ -46,7 +48,7 @@ class NextPane(WhatIf[Ranking]):
         self._list_width = 0  # while the outcomes stand beside the list
 
     def title(self) -> str:
-        return f"What to observe next for {self.subjects_in_short}"
+        return f"What {'to observe ' * (self.width >= 70)}next for {self.subjects_in_short}"
 
     def note(self) -> Row:
         ranking = self.result
@@ -94,17 +96,18 @@ class NextPane(WhatIf[Ranking]):
 
     def _outcomes(self, ranking: Ranking, width: int) -> list[Row]:
         node = self.session.network[self._listed[min(self.cursor, len(self._listed) - 1)].node]
+        work = partial(ranking.outcomes, node.name, _MOST_OUTCOMES)
         if ranking.holds_beliefs:
             job: Job[list[Outcome]] = self.session.want(
-                (self, "outcomes"), (ranking, node.name), lambda _: ranking.outcomes(node.name)
+                (self, "outcomes"), (ranking, node.name), lambda _: work()
             )
             if job.value is None:
                 return wrap(str(job.error or "updating…"), width, "warning")
             outcomes = job.value
         else:
-            outcomes = ranking.outcomes(node.name)
+            outcomes = work()
         about = wrap(node.about[:200] or node.label, width, "dim")[:2]
-        return [*outcome_table(ranking, outcomes, width), *filter(None, about)]
+        return [*outcome_table(ranking, node.name, outcomes, width), *filter(None, about)]
 
     def draw(self, width: int, height: int) -> list[Row]:
         """The outcomes stand beside the list where the pane is low and wide, and else below it."""

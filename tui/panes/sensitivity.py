@@ -11,20 +11,20 @@ from bncore.analysis.parameters import Parameter, Sensitivity, sensitivity
 from bncore.editing import set_cell
 from bncore.errors import Error
 from bncore.text import parse_number
+from tui.commands import edit_mode
 from tui.commands.action import Shortcut
 from tui.dialogs.prompt import Prompt
 from tui.draw.numbers import decimal
 from tui.draw.sensitivity import curve_chart, nothing_found, reach_table, summary, tornado
 from tui.draw.text import fit, plain, wrap
 from tui.panes.base import Sheet, clamp
-from tui.panes.what_if import AboutOneState
+from tui.panes.what_if import MOST_ROWS, AboutOneState
 from tui.solver import Work
 
 if TYPE_CHECKING:
     from bncore.exact import Engine
     from tui.session import Session
 
-_LISTED = 200
 _SPREADS = (None, 0.01, 0.1, 1.0)
 _STOPS = 20  # of the arrows along the curve
 _TALL, _CURVE_ROWS = 28, 15
@@ -67,7 +67,7 @@ class SensitivityPane(AboutOneState[Listing]):
 
         def weigh(engine: Engine) -> Listing:
             found = sensitivity(engine, target, findings)
-            ranked = found.ranked(_LISTED, goal=goal, spread=spread, mirrors=False)
+            ranked = found.ranked(MOST_ROWS, goal=goal, spread=spread, mirrors=False)
             return Listing(found, [one for one in ranked if one.slope])
 
         return weigh
@@ -171,7 +171,7 @@ class SensitivityPane(AboutOneState[Listing]):
         if one := self._parameter():
             explain = (
                 f"{one.entry} is {decimal(one.entry.value, 6)}. The rest of its row will follow in "
-                "proportion. This edits the network, and can be undone."
+                "proportion. This turns edit mode on, and can be undone."
             )
             proposed = self._proposed(one)
             value = "" if proposed == one.entry.value else decimal(proposed, 6)
@@ -180,7 +180,10 @@ class SensitivityPane(AboutOneState[Listing]):
 
     def _apply(self, entry: Entry, typed: str) -> None:
         value, session = typed_chance(typed), self.session
-        network = set_cell(session.network, entry.node, entry.given, entry.state, value)
-        session.change(f"{entry} = {decimal(value, 6)}", network=network)
+        edit_mode.apply(
+            session,
+            f"{entry} = {decimal(value, 6)}",
+            lambda network: set_cell(network, entry.node, entry.given, entry.state, value),
+        )
         session.select(entry.node)
         self.goal, self.cursor, self._on_curve, self._tried = None, 0, False, None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MOST_ROWS = 500
+MOST_ROWS = 200
 _NODE_ACTIONS = {"state", "next-state", "retract", "rule-out", "uncertain", "do", "target"}
 
 

@@ -92,3 +92,10 @@ def test_too_many_targets_must_be_taken_separately():
     with pytest.raises(bncore.LimitExceeded, match="separately"):
         listed(network, network.names[:14])
     assert listed(network, network.names[:14], separately=True)
+
+
+def test_only_the_likeliest_outcomes_are_worked_out():
+    network = bncore.load("outage")
+    ranking = next_observations(bncore.Engine(network), "SlowQuery", network.scenarios["paged"])
+    pegged, _, normal = ranking.outcomes("DatabaseCpu")
+    assert ranking.outcomes("DatabaseCpu", most=2) == [pegged, normal]

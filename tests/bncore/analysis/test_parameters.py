@@ -112,3 +112,8 @@ def test_a_noisy_node_is_weighed_by_its_own_parameters():
 def test_a_belief_is_declined():
     with pytest.raises(bncore.Error, match=r"under belief\(Smoker"):
         sensitivity(bncore.Engine(bncore.load("asia")), "Cancer", "belief(Smoker=0.8:0.2)")
+
+
+def test_a_goal_that_is_met_needs_no_change():
+    found = sensitivity(bncore.Engine(bncore.load("asia")), "Cancer=yes")
+    assert {one.new_value - one.entry.value for one in found.reaching(0.055)} == {0}

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies
@@ -57,3 +59,19 @@ def test_a_report_never_replaces_another_kind_of_file(tmp_path):
     with pytest.raises(bncore.Error, match="not a Markdown file"):
         write_report(tmp_path / "net.yaml", "# Case")
     assert (tmp_path / "net.yaml").read_text() == "nodes:"
+
+
+def test_several_targets_are_explained_together():
+    network = bncore.load("outage")
+    text = report(bncore.Engine(network), network.scenarios["after-deploy"], title="Tuesday")
+    assert text.startswith("# Tuesday\n")
+    assert re.search(r"of the targets\n\n.*MAP.*\n\n.*\n.*\n\| 1 .* BadRelease=yes \|", text)
+
+
+def test_a_chance_too_small_for_a_float_is_written_out():
+    findings = ["likelihood(Smoker=1e-200:1e-200)", "likelihood(Visit=3e-200:3e-200)"]
+    assert "P(evidence) is 3.00e-400." in report(bncore.Engine(bncore.load("asia")), findings)
+
+
+def test_an_empty_column_is_left_out():
+    assert markdown.table("abc", "<<>", [("1", "", "2")]) == "| a | c |\n| --- | ---: |\n| 1 | 2 |"

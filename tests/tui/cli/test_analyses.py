@@ -88,3 +88,20 @@ def test_impossible_evidence_and_the_budget_are_errors(question):
     poor = bntui(command, "burglary", *rest, *CALLS, "--memory", "8")
     assert (poor.status, poor.out) == (1, "")
     assert "budget" in poor.err
+
+
+@pytest.mark.parametrize("command", ["next", "best", "report"])
+def test_nodes_may_be_listed_with_commas(command):
+    listed = bntui(command, "asia", "cancer,Smoker")
+    assert listed.status == 0
+    assert listed.out == bntui(command, "asia", "Cancer", "Smoker").out
+
+
+def test_findings_that_are_a_scenario_get_no_second_column():
+    assert (
+        "now" not in bntui("compare", "outage", "--scenario", "paged", "--json").json["scenarios"]
+    )
+
+
+def test_a_dash_sends_the_report_to_stdout():
+    assert bntui("report", "asia", "-o", "-").out.startswith("# Chest clinic")

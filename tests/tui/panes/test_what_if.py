@@ -116,6 +116,7 @@ def test_reaching_a_value_is_an_undoable_edit():
         app.press("enter", "enter")
         assert "P(Report=yes) is 30.0%" in app.screen
         assert app.session.unsaved
+        assert "EDIT" in app.screen
         assert app.press("u").session.network is before
 
 
@@ -186,3 +187,17 @@ def test_every_pane_takes_its_keys_and_hides_its_answers(key, size):
         app.press(key, "G", "right", "left", "z", "g", "down")
         assert re.search(r"\d%|\d\.\d{3}", pane(app))
         assert not re.search(r"\d%", app.press("H", "down", "right").screen)
+
+
+def test_names_stay_readable_on_a_narrow_screen():
+    with Driver("outage", (40, 12)) as app:
+        assert "Latency=timeouts" in run(app, "scenario paged").press("w").screen
+        assert "timeouts" in run(app, "P(Latency, Restarts)").screen
+
+
+def test_long_names_of_states_and_entries_stay_distinct(test_data):
+    with Driver(str(test_data / "networks" / "hepar2.bif.gz")) as app:
+        run(app, "bilirubin=a88_20, alcoholism=present", "next Cirrhosis, PBC")
+        assert "=com" in app.screen and "=dec" in app.screen
+        assert "bilirubin=a88_20 | all absent" in run(app, "sensitivity PBC").screen
+        assert "bilirubin=a88_20 | PBC=present, rest" in app.screen
