@@ -29,6 +29,7 @@ def infer(
     """The result's `method` says what was done. A sampled one is a `bncore.sampling.Estimate`.
 
     `auto` first tries exact inference on just the part of the network that the question needs.
+    An estimate that cannot be trusted is an error.
     """
     if method not in METHODS:
         raise Error(f"there is no method {method!r}; {suggest(method, METHODS)}")
@@ -52,4 +53,8 @@ def infer(
         Settings.seconds if seconds is None else seconds,
         memory,
     )
-    return estimate(network, findings, settings, names)
+    result = estimate(network, findings, settings, names)
+    if result.trouble:
+        why = "exact inference would pass the memory budget, and " * (method == "auto")
+        raise Error(f"no estimate: {why}{result.trouble}")
+    return result

@@ -29,6 +29,9 @@ _MOST_ENTRIES = 6_000_000
 _CHEAP_ENTRIES = 1_500_000
 _TRIAL_SAMPLES = 2048
 _GOOD_SHARE = 0.4
+# Where every split plan does this badly, an unsplit one is worth a second or two.
+_POOR_SHARE = 0.05
+_LAST_RESORT_ENTRIES = 20_000_000
 
 
 class Guided(Sampler):
@@ -64,7 +67,7 @@ class Guided(Sampler):
         if first is None or first.is_exact or self.is_impossible:
             return False
         # No trial can show a peak that it never drew, so split nothing if that comes cheap.
-        if unsplit := self._unsplit_plan():
+        if unsplit := self._unsplit_plan(min(_CHEAP_ENTRIES, self._room)):
             self.proposal = self._build(unsplit)
             return True
         best = self._trial(first)
@@ -76,6 +79,9 @@ class Guided(Sampler):
                 proposal = self._build(plan)
                 if (share := self._trial(proposal)) >= best:
                     self.proposal, best = proposal, share
+        room = min(_LAST_RESORT_ENTRIES, self.model.memory // BYTES_AN_ENTRY)
+        if best < _POOR_SHARE and (unsplit := self._unsplit_plan(room)):
+            self.proposal = self._build(unsplit)
         return self.proposal is not first
 
     def _plan(self, bound: int, parents_first: bool, shrink: bool) -> list[Bucket] | None:
@@ -90,10 +96,10 @@ class Guided(Sampler):
                 return None
             bound //= 4
 
-    def _unsplit_plan(self) -> list[Bucket] | None:
+    def _unsplit_plan(self, limit: int) -> list[Bucket] | None:
         from bncore.exact.ordering import FillElimination
 
-        sizes, limit = self.factors.sizes, min(_CHEAP_ENTRIES, self._room)
+        sizes = self.factors.sizes
         listed = [sizes.get(variable, 1) for variable in range(max(sizes) + 1)]
         graph = FillElimination(self._scopes, listed, listed)
         if not graph.run(sizes, lambda at: graph.fill[at] + graph.bits[at] / 1024, limit):

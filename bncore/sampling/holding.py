@@ -34,7 +34,12 @@ class Holder:
         if len(self._masses) < _MOST_COMBINATIONS:
             self._remember(held, block.log_weights)
             self._factors = self._fit()
-        own = (log(factor).take(row) for factor, row in zip(self._factors, held, strict=True))
+        return self.applied(block)
+
+    def applied(self, block: Block) -> Array:
+        """The same, by the fit as it stands."""
+        pairs = zip(self._evidence.beliefs, self._factors, strict=True)
+        own = (log(factor).take(block.states[node]) for node, factor in pairs)
         return sum(own, block.log_weights)
 
     def _remember(self, held: Indices, log_weights: Array) -> None:

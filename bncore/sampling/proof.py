@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bncore.clash import fewest
-from bncore.errors import Error, ImpossibleEvidence
+from bncore.errors import BeliefsCannotHold, ImpossibleEvidence
 from bncore.evidence import Evidence, Finding
 from bncore.sampling.draws import generator
 from bncore.sampling.factors import Factors
@@ -44,4 +44,4 @@ def refuse_if_unholdable(model: Model) -> None:
     for node, chances in model.evidence.beliefs.items():
         if np.delete(chances, factors.domains[node]).any():
             names = name_beliefs(model.evidence)
-            raise Error(f"these beliefs cannot hold with the other findings: {names}")
+            raise BeliefsCannotHold(f"these beliefs cannot hold with the other findings: {names}")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bncore.beliefs import Beliefs
+from bncore.errors import Error
 from bncore.evidence import Evidence
 from bncore.node import Array
 
@@ -24,7 +25,8 @@ class Spread(NamedTuple):
 class Estimate(Beliefs):
     """Sampled posteriors with 95% intervals, which `low` and `high` hold as `flat` does.
 
-    Where `trouble` says something, the numbers are no answer, and each open interval is 0 to 1.
+    Where `trouble` says something, the numbers are no answer: looking up a node raises it as an
+    error, and each open interval is 0 to 1.
     `accepted` counts the samples that agreed with the findings. `stopped` is empty while the run
     goes on, and then "samples", "precision", "time" or "declined".
     """
@@ -55,6 +57,14 @@ class Estimate(Beliefs):
         self.effective_samples = effective_samples
         self.trouble = trouble
         self.stopped = ""
+
+    def __getitem__(self, name: str) -> Mapping[str, float]:
+        if self.trouble:
+            raise Error(f"no estimate: {self.trouble}")
+        return super().__getitem__(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._nodes if self.trouble else super().__contains__(name)
 
     @property
     def acceptance(self) -> float:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from bncore.sampling.holding import Holder
 from bncore.sampling.model import Block, Model
 from bncore.sampling.tally import Weights
 
@@ -33,8 +34,11 @@ class Sampler(ABC):
         """Take time to prepare better, now that a first estimate is out; say whether it helped."""
         return False
 
-    def worth(self, weights: Weights) -> float:
-        """How many draws from the posterior these weighted samples can stand in for."""
+    def worth(self, weights: Weights, holder: Holder | None = None) -> float:
+        """How many draws from the posterior these weighted samples can stand in for.
+
+        With a `holder`, both the weights and the posterior are those under the beliefs.
+        """
         return weights.effective
 
     def trouble(self, weights: Weights) -> str:

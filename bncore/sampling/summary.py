@@ -79,6 +79,8 @@ class Summary:
             trouble = self._disagreement(draws, effective) or self._trouble(tally.weights.effective)
         else:
             discount = worth / weights.effective
+            if self._holder:
+                discount = sampler.worth(tally.weights, self._holder) / tally.weights.effective
             draws = intervals.weighted_draws(tally, chances) * discount
             effective = tally.weights.effective * discount
             trouble = self._trouble(effective)

@@ -11,6 +11,7 @@ from bncore.node import Array
 from bncore.progress import checkpoint
 from bncore.sampling.draws import States, generator, log
 from bncore.sampling.guided import Guided
+from bncore.sampling.holding import Holder
 from bncore.sampling.model import Block
 from bncore.sampling.sampler import Sampler
 from bncore.sampling.tally import Weights
@@ -32,15 +33,19 @@ class Weighting(Sampler):
                 states[node] = self.model.table(node).draw(states, count, self.rng)
         return Block(states, self._weigh(states, count))
 
-    def worth(self, weights: Weights) -> float:
+    def worth(self, weights: Weights, holder: Holder | None = None) -> float:
         """The weights seen so far say nothing of heavier ones that were never drawn.
 
         Unless those are ruled out, look for them from the other side: weigh a few worlds from the
         posterior. Each is missed in proportion as its weight would dwarf the total so far.
         """
-        if self._log_heaviest - weights.log_total <= math.log(_HEAVY / weights.effective):
+        is_light = self._log_heaviest - weights.log_total <= math.log(_HEAVY / weights.effective)
+        if (is_light and not holder) or not len(self._audit.log_weights):
             return weights.effective
-        shares, log_weights = self._audit
+        shares = self._held_shares if holder else _shares(self._audit.log_weights)
+        log_weights = (
+            holder.applied(self._weighed_audit) if holder else self._weighed_audit.log_weights
+        )
         missed = float(shares @ np.exp(np.minimum(log_weights - weights.log_total, 0)))
         return 1 / max(missed, 1 / weights.effective)
 
@@ -65,9 +70,22 @@ class Weighting(Sampler):
         return float(reports + log(np.array(highest)).sum())
 
     @cached_property
-    def _audit(self) -> tuple[Array, Array]:
-        """Each posterior sample's share of them all, and the log weight that it would get here."""
+    def _audit(self) -> Block:
+        """Weighted samples of the posterior."""
         count = min(_AUDIT_SAMPLES, self.model.widest_block)
-        states, log_weights = Guided.at_its_best(self.model, generator(0)).draw(count).survivors()
-        shares = np.exp(log_weights - log_weights.max(initial=-np.inf))
-        return shares / shares.sum(), self._weigh(states, len(shares))
+        return Guided.at_its_best(self.model, generator(0)).draw(count).survivors()
+
+    @cached_property
+    def _weighed_audit(self) -> Block:
+        """The same samples, with the weights that they would get here."""
+        states, log_weights = self._audit
+        return Block(states, self._weigh(states, len(log_weights)))
+
+    @cached_property
+    def _held_shares(self) -> Array:
+        return _shares(Holder(self.model.evidence).reweigh(self._audit))
+
+
+def _shares(log_weights: Array) -> Array:
+    weights, _ = Weights().add(log_weights)
+    return np.asarray(weights / (weights.sum() or 1))

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks import generated
-from bncore import enumeration
+from bncore import Error, enumeration, load
+from bncore.inference import infer
 from bncore.sampling import SAMPLERS, Settings, estimate
 from bncore.sampling.intervals import wilson
 from tests.bncore.sampling.cases import BURGLARY, CALLS, holds, network_of
@@ -101,3 +102,29 @@ def test_a_diagnostic_network_with_many_causes_to_a_symptom_keeps_its_weights_ev
     network = generated.diagnostic(most=40)
     findings = generated.possible_findings(network, 300, 1, generated.leaves(network))
     assert estimate(network, findings, Settings(seed=1, samples=500), []).effective_samples > 100
+
+
+def test_numbers_that_are_no_answer_cannot_be_looked_up():
+    result = estimate(RARE_CAUSE, {"Sign": "yes"}, Settings("rejection", 1, 100))
+    assert "Cause" in result
+    with pytest.raises(Error, match="no estimate: no sample matched"):
+        result["Cause"]
+    with pytest.raises(Error, match="no estimate: no sample matched"):
+        infer(RARE_CAUSE, {"Sign": "yes"}, method="rejection", samples=100)
+
+
+def test_weighting_notices_weights_that_are_heavy_only_under_a_belief():
+    # Where Held is yes, nearly all the posterior is on a cause that is never drawn.
+    network = network_of(
+        ("Held", [], 0.5), ("Cause", [], 1e-6), ("Sign", ["Held", "Cause"], [1e-3, 1e-12, 0.5, 0.5])
+    )
+    findings = "Sign=yes, belief(Held=0.5:0.5)"
+    assert "collapsed" in estimate(network, findings, Settings("weighting", 1, 5000)).trouble
+    result = estimate(network, findings, Settings(seed=1))
+    assert result["Cause"]["yes"] == pytest.approx(0.4995, abs=0.01)
+
+
+def test_where_no_split_plan_does_well_an_unsplit_one_is_used(test_data):
+    network = load(test_data / "networks" / "diabetes.bif.gz")
+    findings = generated.possible_findings(network, 10, 78)
+    assert estimate(network, findings, Settings(seed=1, samples=1000), []).effective_samples > 900

@@ -40,7 +40,7 @@ def test_asking_for_fewer_nodes_gives_the_same_numbers(method):
     assert (list(part), part.samples) == (["G5_1", "G0_0"], 1001)
     for name in part:
         assert part.vector(name) == pytest.approx(whole.vector(name), abs=1e-12)
-    assert estimate(GRID, SEEN, Settings(method, 4, 1001))["G5_1"] != whole["G5_1"]
+    assert (estimate(GRID, SEEN, Settings(method, 4, 1001)).flat != whole.flat).any()
 
 
 def test_a_run_stops_at_its_precision_or_its_time():
