@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,7 +6,8 @@ from hypothesis import given
 
 import bncore
 from bncore.enumeration import posteriors
-from bncore.independence import d_separated, explaining_away
+from bncore.graph import reachable
+from bncore.independence import explaining_away
 from bncore.sampling import Settings, estimate
 from tests.generate import random_network, seeds
 from tests.graphs import from_arrows, from_parents
@@ -69,22 +69,32 @@ def test_causes_with_a_common_cause_count_only_once_it_is_known():
 
 
 def test_two_shared_effects_are_still_explaining_away():
-    assert step(from_arrows("A>E B>E A>F B>F"), "E=yes, F=yes", "A=yes").node == "B"
+    found = step(from_arrows("A>E B>E A>F B>F"), "E=yes, F=yes", "A=yes")
+    assert "accounts for E and F, so B=yes" in str(found)
+
+
+def test_changing_a_finding_can_explain_away():
+    network = bncore.load("burglary")
+    cases = (posteriors(network, f"Alarm=yes, Earthquake={state}") for state in ("no", "yes"))
+    assert explaining_away(*cases).node == "Burglary"
 
 
 def test_whatever_is_named_was_made_likelier_by_the_collider():
     named = 0
-    for seed in range(400):
-        network = random_network(seed, most_nodes=5, zeros=0)
+    for seed in range(300):
+        network = random_network(seed, most_nodes=6, zeros=0)
         for effect in (node for node in network if len(node.parents) > 1):
-            seen, cause = f"{effect.name}=s0", effect.parents[0]
-            apart = all(d_separated(network, *two) for two in combinations(effect.parents, 2))
-            if apart and (found := step(network, seen, f"{cause}=s0")):
-                named += 1
-                prior, before = posteriors(network), posteriors(network, seen)
-                assert before[cause]["s0"] > prior[cause]["s0"]
-                assert found.after < found.before > prior[found.node][found.state]
-    assert named > 10
+            own = [effect, *(node for node in network if effect.name in node.parents)]
+            seen = ", ".join(f"{node.name}=s0" for node in own)
+            for cause in effect.parents:
+                if found := step(network, seen, f"{cause}=s0"):
+                    named += 1
+                    below = reachable(network.children, map(network.index.get, found.effects))
+                    rest = [node.name for node in own if network.index[node.name] not in below]
+                    prior = posteriors(network, dict.fromkeys(rest, "s0"))
+                    assert posteriors(network, seen)[cause]["s0"] > prior[cause]["s0"]
+                    assert found.after < found.before > prior[found.node][found.state]
+    assert named > 20
 
 
 @pytest.mark.parametrize("noisy", [True, False])
