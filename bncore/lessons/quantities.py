@@ -15,7 +15,7 @@ from bncore.lessons.lesson import Figure
 from bncore.network import Network
 from bncore.text import QUOTED, split_outside, suggest, unquote
 from bncore.working import Plan, Question
-from bncore.working.orders import parse_order, plan_order
+from bncore.working.orders import plan_order
 from bncore.working.terms import count_terms
 
 FORMS = ("chance", "decimal", "whole")
@@ -33,12 +33,12 @@ _OPERATORS: Mapping[type[ast.operator], Callable[[float, float], float]] = {
 }
 
 
-def _question(network: Network, inside: str) -> tuple[Question, tuple[str, ...]]:
+def _question(network: Network, inside: str) -> tuple[Question, list[str]]:
     """`Node | findings | order`, of which the last two may be left out."""
     node, findings, order, *more = *split_outside(inside, "|"), "", ""
     if any(more):
         raise Error("write (Node | findings | order)")
-    return Question(network, unquote(node), findings), parse_order(order)
+    return Question(network, unquote(node), findings), network.find_all(order.strip())
 
 
 def _plan(network: Network, inside: str) -> Plan:

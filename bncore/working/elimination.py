@@ -68,7 +68,7 @@ class Elimination:
     """`factors` holds the steps in turn; the last of them is the posterior."""
 
     def __init__(self, question: Question, first: Sequence[str] = ()) -> None:
-        self.question = question
+        self.question = question = question.keeping(first)
         self.plan = plan_order(question, first)
         _refuse_if_large(self.plan)
         self.factors: list[Factor] = []

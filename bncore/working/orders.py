@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bncore.errors import Error
 from bncore.progress import checkpoint
-from bncore.text import listing, split_outside, unquote
+from bncore.text import listing
 from bncore.working.question import Question
 
 # Counting stops at a factor of this size: the rest of a hopeless order is slow even to count.
@@ -57,19 +57,16 @@ def starting_scopes(question: Question) -> list[tuple[int, ...]]:
     return tables + [() if at in question.fixed else (at,) for at in question.weights]
 
 
-def parse_order(text: str) -> tuple[str, ...]:
-    """Names with commas between them."""
-    return tuple(unquote(part) for part in split_outside(text, ",") if part.strip())
-
-
 def plan_order(question: Question, first: Sequence[str] = ()) -> Plan:
     """Sum out the nodes named `first`, and then always the one that makes the smallest factor."""
     label = "your order" if first else "smallest first"
+    question = question.keeping(first)
     return _count(question, label, _smallest_first(question, check_order(question, first)))
 
 
 def compare_orders(question: Question, first: Sequence[str] = ()) -> list[Plan]:
     """The student's order, if there is one, beside three that follow a rule."""
+    question = question.keeping(first)
     return [
         *([plan_order(question, first)] if first else []),
         plan_order(question),
@@ -80,31 +77,24 @@ def compare_orders(question: Question, first: Sequence[str] = ()) -> list[Plan]:
 
 def applying(question: Question, names: Sequence[str]) -> tuple[str, ...]:
     """The part of an order that still makes sense, now that the findings have changed."""
-    hidden = set(question.names(question.hidden))
-    return tuple(name for name in names if name in hidden)
+    index, known = question.network.index, {question.query, *question.fixed}
+    return tuple(name for name in names if name in index and index[name] not in known)
 
 
 def check_order(question: Question, names: Sequence[str]) -> list[int]:
     """The nodes' positions, or an error that says why one of them cannot be summed out."""
-    hidden, chosen = set(question.hidden), dict[int, None]()
+    chosen: dict[int, None] = {}
     for typed in names:
         name = question.network.find(typed).name
         at = question.network.index[name]
         if at in chosen:
             raise Error(f"{name} is in the order twice")
-        if at not in hidden:
+        if at == question.query or at in question.fixed:
+            why = "is the node asked about" if at == question.query else "has a known state"
             others = listing(question.names(question.hidden)) or "none"
-            raise Error(f"{name} {_why_not(question, at)}; the nodes to sum out are {others}")
+            raise Error(f"{name} {why}, so it is not summed out; that leaves {others}")
         chosen[at] = None
     return list(chosen)
-
-
-def _why_not(question: Question, position: int) -> str:
-    if position == question.query:
-        return "is the node asked about, so it stays"
-    if position in question.fixed:
-        return "has a known state, so there is nothing to sum"
-    return "is left out, since neither the query nor a finding lies below it"
 
 
 def _smallest_first(question: Question, first: Sequence[int]) -> Iterator[int]:

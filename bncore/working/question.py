@@ -5,6 +5,7 @@ Chances are kept as natural logs, so that a product of thousands of entries is s
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -96,11 +97,25 @@ class Question:
             if at != self.query and at in self.fixed and weights[self.fixed[at]] == 1:
                 del self.weights[at]
         self.fixed.pop(self.query, None)
+        self._kept: tuple[int, ...] = ()
+
+    def keeping(self, names: Iterable[str]) -> Question:
+        """The same question, with these nodes summed out even where they cannot matter."""
+        positions = (self.network.index[self.network.find(name).name] for name in names)
+        spare = set(positions).difference(self.relevant, self.fixed)
+        if not spare:
+            return self
+        wider = copy.copy(self)
+        wider._kept = (*self._kept, *spare)
+        del wider.relevant
+        for derived in ("hidden", "dropped"):
+            vars(wider).pop(derived, None)
+        return wider
 
     @cached_property
     def relevant(self) -> tuple[int, ...]:
         """The query, the findings and their ancestors. Any other table would sum to 1."""
-        kept = graph.reachable(self.network.parents, [self.query, *self.reported])
+        kept = graph.reachable(self.network.parents, [self.query, *self.reported, *self._kept])
         return tuple(at for at in self.network.order if at in kept)
 
     @cached_property

@@ -37,7 +37,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from bncore.working import Question
-    from bncore.working.orders import parse_order
     from tui.draw.working import work_out
     from tui.draw.working.factors import EliminationBook
 
@@ -46,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     network, findings = common.load_case(args)
     with output.progress("working"):
         question = Question(network, args.node, findings)
-        book = work_out(question, args.by, parse_order(args.order or ""), args.seed)
+        book = work_out(question, args.by, network.find_all(args.order or ""), args.seed)
     refusal = book.refusal if isinstance(book, EliminationBook) else None
     if refusal and (args.json or (args.step or 0) > len(book)):
         raise refusal

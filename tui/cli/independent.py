@@ -74,16 +74,12 @@ def run(args: argparse.Namespace) -> None:
 
 def _given(network: bncore.Network, typed: list[str]) -> list[str]:
     """Each value is a name, or several with commas between."""
-    from bncore.text import match_name
-    from tui.commands.lists import typed_names
-
-    names = []
-    for text in typed:
-        for name in typed_names(text, network.index):
-            if "=" in name and not match_name(name, network.index):
-                raise bncore.Error(f"--given takes a node without a state; write -e {name}")
-            names.append(network.find(name).name)
-    return list(dict.fromkeys(names))
+    try:
+        return list(dict.fromkeys(name for text in typed for name in network.find_all(text)))
+    except bncore.Error as error:
+        if finding := next((text for text in typed if "=" in text), None):
+            raise bncore.Error(f"{error}\n--given takes no state; write -e {finding}") from None
+        raise
 
 
 def _path_json(path: Path) -> dict[str, object]:

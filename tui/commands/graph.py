@@ -6,7 +6,6 @@ from bncore.errors import Error
 from bncore.independence.flow import pair
 from bncore.text import split_outside, suggest
 from tui.commands.completion import nodes
-from tui.commands.lists import typed_names
 from tui.panes.graph import FORMS, GraphPane
 from tui.panes.independence import IndependencePane
 from tui.session import Session
@@ -31,7 +30,7 @@ def independence(session: Session, typed: str) -> None:
     if not typed:
         session.panes.toggle(IndependencePane)
         return
-    names = [session.network.find(one).name for one in typed_names(typed, session.network.index)]
+    names = session.network.find_all(typed)
     if len(names) > 2:
         raise Error("name one node or two; the findings on screen are what is given")
     if len(names) == 2:

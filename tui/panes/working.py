@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from bncore.exact import Engine
 from bncore.text import quote, split_outside
 from bncore.working import METHODS, Question
-from bncore.working.orders import applying, check_order, parse_order
+from bncore.working.orders import applying, check_order
 from tui.commands.action import Shortcut
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
@@ -162,10 +162,11 @@ class WorkingPane(PagePane[Book]):
         if book is None:
             return
         question = book.question
-        hidden = [quote(name) for name in question.names(question.hidden)]
+        free = applying(question, (*question.names(question.hidden), *question.dropped))
+        hidden = [quote(name) for name in free]
 
         def use(text: str) -> None:
-            self.order = question.names(check_order(question, parse_order(text)))
+            self.order = question.names(check_order(question, question.network.find_all(text)))
             self.step, self.row = 1, 0
 
         def complete(text: str) -> list[str]:

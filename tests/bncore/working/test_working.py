@@ -18,6 +18,7 @@ from bncore.working import (
     Samples,
     compare_orders,
 )
+from bncore.working.orders import applying
 from tests.generate import random_findings, random_network, seeds
 
 CALLS = "JohnCalls=yes, MaryCalls=yes"
@@ -45,7 +46,7 @@ def test_every_exact_working_agrees_with_brute_force(seed):
 
     def eliminate():
         question = Question(network, node, findings)
-        order = np.random.default_rng(seed).permutation(question.names(question.hidden))
+        order = np.random.default_rng(seed).permutation(applying(question, network.names))
         return Elimination(question, order.tolist()[: seed % 4])
 
     for work in (
@@ -143,7 +144,6 @@ def test_a_bad_order_is_counted_though_it_is_too_large_to_run():
     [
         (["Burglary"], "is the node asked about"),
         (["JohnCalls"], "has a known state"),
-        (["MaryCalls"], "is left out"),
         (["Alarm", "alarm"], "twice"),
         (["Alrm"], "did you mean Alarm"),
     ],
@@ -151,6 +151,15 @@ def test_a_bad_order_is_counted_though_it_is_too_large_to_run():
 def test_a_wrong_order_is_explained(order, cause):
     with pytest.raises(bncore.Error, match=cause):
         Elimination(Question(bncore.load("burglary"), "Burglary", "JohnCalls=yes"), order)
+
+
+def test_an_order_may_sum_out_a_node_that_cannot_matter():
+    question = Question(bncore.load("burglary"), "Burglary", "JohnCalls=yes")
+    working = Elimination(question, ["MaryCalls"])
+    first_sum = next(own for own in working.factors if own.operation is Operation.SUM_OUT)
+    assert first_sum.values == pytest.approx([1, 1])
+    assert working.posterior[0] == pytest.approx(0.0162837, abs=1e-7)
+    assert (question.dropped, working.question.dropped) == (("MaryCalls",), ())
 
 
 def test_thousands_of_findings_do_not_underflow():

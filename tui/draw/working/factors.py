@@ -34,7 +34,7 @@ class EliminationBook:
     method = "elimination"
 
     def __init__(self, question: Question, first: Sequence[str] = ()) -> None:
-        self.question = question
+        self.question = question = question.keeping(first)
         self.plans = compare_orders(question, first)
         self.working: Elimination | None = None
         self.refusal: LimitExceeded | None = None
