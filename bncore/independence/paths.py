@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, islice
 
@@ -75,13 +75,17 @@ class Path:
 
 @dataclass(frozen=True)
 class Separation:
-    """The verdict, with open paths first and short ones first. `complete`: there are no others."""
+    """The verdict, with open paths first and short ones first. `complete`: there are no others.
+
+    `known_ends` names those of the two that are observed, where nothing else separates them.
+    """
 
     first: str
     second: str
     independent: bool
     paths: tuple[Path, ...]
     complete: bool
+    known_ends: tuple[str, ...] = ()
 
 
 def separation(
@@ -109,7 +113,16 @@ def separation(
     )
     paths = tuple(islice(chain(open_paths, blocked_paths), most + 1))
     complete = len(paths) <= most and not (opened.gave_up or every.gave_up)
-    return Separation(network.names[start], network.names[end], independent, paths[:most], complete)
+    names, ends = network.names, _known_ends(flow, start, end)
+    return Separation(names[start], names[end], independent, paths[:most], complete, ends)
+
+
+def _known_ends(flow: Flow, start: int, end: int) -> tuple[str, ...]:
+    ends = {start, end} & flow.known
+    unseen = replace(flow, known=flow.known - ends, heard=flow.heard - ends)
+    if ends and end in unseen.connected(start):
+        return tuple(flow.network.names[at] for at in (start, end) if at in ends)
+    return ()
 
 
 def _describe(flow: Flow, trail: _Trail) -> Path:

@@ -21,15 +21,27 @@ _MOST_GIVEN = 3
 _DIGITS = 4
 
 
+def _given(conditions: Sequence[str]) -> str:
+    return f"Given {listing(conditions, most=4)}" if conditions else ""
+
+
+def question_rows(pair: Sequence[str], conditions: Sequence[str], cells: int) -> list[Row]:
+    opening = f"{_given(conditions)}, are " if conditions else "Are "
+    return wrap([(opening, ""), (" and ".join(pair), "bold"), (" independent?", "")], cells)
+
+
 def verdict_rows(found: Separation, conditions: Sequence[str], cells: int) -> list[Row]:
     word = ("independent", "bold up") if found.independent else ("not independent", "bold down")
     if not found.paths:
-        why = "no path joins them"
+        why = ": no path joins them"
+    elif ends := found.known_ends:
+        are, its = ("is", "its finding") if len(ends) == 1 else ("are", "their findings")
+        why = f", but only because {listing(ends)} {are} known: without {its}, a path is open"
     else:
-        why = "every path is blocked" if found.independent else "a path is open"
+        why = ": every path is blocked" if found.independent else ": a path is open"
     pair = f"{found.first} and {found.second} are "
-    given = f"Given {listing(conditions, most=4)}, " if conditions else ""
-    return wrap([(given, ""), (pair, "bold"), word, (f": {why}.", "")], cells)
+    given = f"{_given(conditions)}, " if conditions else ""
+    return wrap([(given, ""), (pair, "bold"), word, (f"{why}.", "")], cells)
 
 
 def path_rows(found: Separation, cells: int) -> list[Row]:

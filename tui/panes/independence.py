@@ -46,7 +46,9 @@ class IndependencePane(Analysis[Report]):
         """The two nodes. One that is not chosen yet, or was deleted, is filled in."""
         session, network = self.session, self.session.network
         if len(self._names) < 2 or not all(name in network for name in self._names):
-            wanted = (*self._names, *self.subjects[:1], session.view.selected, *self.subjects)
+            known = {finding.node for finding in session.findings if finding.fixes_state}
+            others = (one for one in (session.view.selected, *self.subjects) if one not in known)
+            wanted = (*self._names, *self.subjects[:1], *others)
             names = [name for name in dict.fromkeys(wanted) if name in network][:2]
             if len(names) == 1 and len(network) > 1:
                 names.append(_partner(network, names[0]))
@@ -84,6 +86,14 @@ class IndependencePane(Analysis[Report]):
     def wanted_height(self, width: int) -> int:
         # Beside the graph on a small screen, the graph needs the room more.
         return 7 if "main" in self.session.panes.slots else 10
+
+    def sheet(self, width: int) -> Sheet:
+        """While the answers are hidden, the question stands for a class to answer."""
+        sheet = super().sheet(width)
+        if not self.session.view.hidden or len(self.pair) < 2:
+            return sheet
+        findings = [str(one) for one in self.session.findings]
+        return sheet._replace(head=draw.question_rows(self.pair, findings, width))
 
     def show(self, result: Report, width: int) -> Sheet:
         """Where not all fits, the verdict and the most telling numbers stay in view."""

@@ -44,3 +44,16 @@ def test_explaining_away_is_named_as_it_happens():
     with Driver("wet-grass") as app:
         app.command("WetGrass=yes").command("Sprinkler=yes")
         assert "explaining away" not in app.screen
+
+
+def test_an_observed_end_is_not_passed_off_as_a_blocked_path():
+    with Driver(size=(120, 40)) as app:
+        app.command("Alarm=yes").command("independence Burglary, Earthquake")
+        assert "but only because Earthquake is known" in app.command("Earthquake=yes").screen
+        assert "every path is blocked" in app.command("find Alarm").press("x").screen
+
+
+def test_a_class_sees_the_question_while_the_answers_are_hidden():
+    with Driver() as app:
+        app.press("H").command("find Alarm").press("1", "i")
+        assert "Given Alarm=yes, are Burglary and Earthquake independent?" in app.screen
