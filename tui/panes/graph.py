@@ -10,7 +10,7 @@ from tui.draw.graph.lane_layout import LaneLayout
 from tui.draw.graph.lanes import Lanes, lanes_that_fit
 from tui.draw.graph.marks import legend, marks
 from tui.draw.graph.scene import Scene
-from tui.draw.graph.whiteboard import whiteboard
+from tui.draw.graph.whiteboard import Whiteboard, whiteboard
 from tui.draw.text import Row, wrap
 from tui.panes.base import Pane
 from tui.panes.graph_forms import AroundForm, BoxesForm, Form, LanesForm
@@ -24,8 +24,10 @@ FORMS = ("boxes", "lanes", "around")
 # Laying out more lanes than this would keep a key waiting, so it is done only when asked for.
 _MOST_NODES_IN_LANES = 3000
 _WIDEST_BOARD = 240
-# Marks that come within this many seconds are drawn in the same frame, and so do not flicker.
+# Results that come within this many seconds are drawn in the same frame, and so do not flicker.
 _GRACE = 0.008
+
+_BoardJob = Job[Whiteboard | None]
 
 
 class GraphPane(Pane):
@@ -102,13 +104,10 @@ class GraphPane(Pane):
     def use(self, form: str) -> None:
         """Keep to this form, even where another would fit better."""
         self._asked = form
-        if self._position() is not None and self._current().name != form:
-            self._asked = "lanes"
-            self.session.say("This network is too large for boxes, so it is drawn in lanes")
 
     def _next_form(self) -> None:
         if self._position() is not None:
-            self.use(FORMS[(FORMS.index(self._current().name) + 1) % len(FORMS)])
+            self.use(FORMS[(FORMS.index(self._asked or self._current().name) + 1) % len(FORMS)])
 
     def _toggle_marks(self) -> None:
         self._marking = not self._marking
@@ -156,19 +155,28 @@ class GraphPane(Pane):
         return self._laid_out(self._scene(), self.width, self.height, refit=False)
 
     def _laid_out(self, scene: Scene, width: int, height: int, refit: bool = True) -> Form:
-        shape = (scene.network, scene.cut, self._asked)
+        spare = self._scrolling_board(scene, width) if self._asked == "boxes" else None
+        shape = (scene.network, scene.cut, self._asked, spare and spare.done)
         room = (width, height, scene.number_width)
         if self._form is None or shape != self._shape or (refit and room != self._room):
             kept = self._form if self._shape and self._shape[0] is scene.network else None
-            self._form = self._choose(scene, width, height, kept)
+            self._form = self._choose(scene, width, height, kept, spare)
             self._shape, self._room = shape, room
         return self._form
 
-    def _choose(self, scene: Scene, width: int, height: int, kept: Form | None) -> Form:
+    def _choose(
+        self, scene: Scene, width: int, height: int, kept: Form | None, spare: _BoardJob | None
+    ) -> Form:
         """Boxes if they fit, else lanes if every arrow does, else the neighbourhood."""
         network, asked = scene.network, self._asked
-        if asked in ("", "boxes") and (boxes := self._boxes(scene, width, height, bool(asked))):
-            return boxes
+        fitting = whiteboard(scene, width, height) if asked in ("", "boxes") else None
+        if board := fitting or (spare and spare.value):
+            return BoxesForm(network, board)
+        if spare and spare.done:
+            self._asked = "lanes"
+            self.session.say("This network is too large for boxes, so it is drawn in lanes")
+        elif spare and kept:
+            return kept
         if asked != "around" and (asked or len(network) <= _MOST_NODES_IN_LANES):
             layout = LaneLayout(network, lanes_that_fit(width), scene.cut)
             # A cut may cost a lane, which is no reason to change the view under the user.
@@ -177,8 +185,14 @@ class GraphPane(Pane):
                 return LanesForm(Lanes(layout, width), top)
         return kept if isinstance(kept, AroundForm) else AroundForm(network)
 
-    def _boxes(self, scene: Scene, width: int, height: int, scrolling: bool) -> BoxesForm | None:
-        board = whiteboard(scene, width, height)
-        for cells in (width, _WIDEST_BOARD) if scrolling else ():
-            board = board or whiteboard(scene, cells, tangled=True)
-        return BoxesForm(scene.network, board) if board else None
+    def _scrolling_board(self, scene: Scene, width: int) -> _BoardJob:
+        """Boxes at any price take too long to lay out between two keys."""
+
+        def lay_out(_: object) -> Whiteboard | None:
+            boards = (whiteboard(scene, cells, tangled=True) for cells in (width, _WIDEST_BOARD))
+            return next(filter(None, boards), None)
+
+        solver, key = self.session.solver, (scene.cut, width, scene.number_width)
+        job = solver.want((self, "board"), key, scene.network, lay_out, "marks")
+        solver.wait_for_recent("marks", _GRACE)
+        return job

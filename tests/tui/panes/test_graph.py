@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from bncore import Network
@@ -118,3 +120,16 @@ def test_any_screen_and_any_names(size, text):
             app.press("down", "right", "1", "G", "left", "up", "g", "y", "V")
         assert app.session.view.selected in (app.session.network.names or [""])
         assert "Independen" in app.press("i", "right", "<").screen
+
+
+def test_boxes_that_must_scroll_are_laid_out_while_keys_still_work():
+    causes = [f"C{at}" for at in range(30)]
+    with Driver(from_parents({**{cause: [] for cause in causes}, "Effect": causes})) as app:
+        app.press("v")
+        release = threading.Event()
+        app.session.solver.start(app.session.network, lambda _: release.wait(60), "marks")
+        app.session.keyboard.run("graph", "boxes")
+        waiting = app.draw()
+        release.set()
+        assert "arrows run downward" in waiting
+        assert "more " in app.screen

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from bncore.progress import checkpoint
 from tui.draw.graph import placing, wires
 from tui.draw.graph.boxes import AROUND_ROW, AROUND_TITLE, Box
 from tui.draw.graph.layers import Layers, arrange, depths
@@ -140,11 +141,16 @@ def _layerings(scene: Scene, cells: int, rows: int | None) -> Iterator[Layers]:
     tried = None
     for abreast in range(max(min((cells + 1) // (narrowest + 1), len(network)), 2), 1, -1):
         depth = depths(network, abreast)
-        if rows is not None and 2 * max(depth) + 1 > rows:
+        if rows is not None and _least_height(depth) > rows:
             return
         if depth != tried:
             tried = depth
             yield arrange(network, depth)
+
+
+def _least_height(depth: list[int]) -> int:
+    """A row for each arrowhead, and for each box one or, unless it may be flat, three."""
+    return (max(depth) + 1) * (2 if len(depth) <= _FEW_NODES else 4) - 1
 
 
 def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterator[Plan]:
@@ -159,6 +165,7 @@ def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterat
         widths += [1] * (len(layers.source) - layers.nodes)
         if placing.least_width(layers, widths, breadth.gap) > cells:
             continue
+        checkpoint()
         left = placing.place(layers, widths, breadth.gap, cells)
         try:
             channels = [wires.route(layers, at, left, widths) for at in range(len(layers.rows) - 1)]
@@ -166,7 +173,10 @@ def _plans(scene: Scene, layers: Layers, cells: int, rows: int | None) -> Iterat
             continue
         plans = (Plan(scene, layers, breadth, one, left, widths, channels) for one in heights)
         fitting = (p for p in plans if p.width <= cells and (rows is None or p.tops[-1] <= rows))
-        yield from islice(fitting, 1)
+        if plan := next(fitting, None):
+            yield plan
+        elif layers.nodes > _FEW_NODES and rows is not None:
+            return  # Narrower boxes seldom save a row, and each try keeps a key waiting.
 
 
 def _box_width(scene: Scene, node: int, breadth: _Breadth) -> int:
