@@ -10,30 +10,38 @@ from bncore.lessons.tasks import differences
 from bncore.text import quote
 from tui.commands.action import function_named
 from tui.commands.table import ACTIONS
+from tui.panes.base import Pane
+from tui.panes.comparison import ComparePane
+from tui.panes.explanations import BestPane
+from tui.panes.graph import GraphPane
+from tui.panes.independence import IndependencePane
 from tui.panes.joint import JointPane
+from tui.panes.ranking import NextPane
+from tui.panes.reasons import WhyPane
+from tui.panes.sensitivity import SensitivityPane
 from tui.panes.working import WorkingPane
+from tui.study import Origin, study_of
 
 if TYPE_CHECKING:
     from bncore.learning import Learned
     from tui.session import Session
 
-# Each view by the module of its pane.
-_VIEWS = {
-    "tui.panes.graph": "graph",
-    "tui.panes.joint": "joint",
-    "tui.panes.working": "working",
-    "tui.panes.independence": "independence",
-    "tui.panes.ranking": "next",
-    "tui.panes.reasons": "why",
-    "tui.panes.explanations": "best",
-    "tui.panes.sensitivity": "sensitivity",
-    "tui.panes.comparison": "compare",
+_VIEWS: dict[str, type[Pane]] = {
+    "graph": GraphPane,
+    "joint": JointPane,
+    "working": WorkingPane,
+    "independence": IndependencePane,
+    "next": NextPane,
+    "why": WhyPane,
+    "best": BestPane,
+    "sensitivity": SensitivityPane,
+    "compare": ComparePane,
 }
 
 
 def situation(session: Session) -> Situation:
     panes, view = session.panes, session.view
-    views = [_VIEWS.get(type(pane).__module__, "") for pane in panes.slots.values()]
+    views = [name for name, kind in _VIEWS.items() if type(panes.slots.get(kind.placement)) is kind]
     views += ["table"] * panes.table.focused + list(session.modes)
     return Situation(
         session.network, session.findings, session.targets, view.selected, views, view.sampled
@@ -41,11 +49,24 @@ def situation(session: Session) -> Situation:
 
 
 def would_lose_edits(session: Session, lesson: Lesson) -> bool:
-    """Edits that merely made one of the lesson's own networks are no loss."""
+    """Edits that merely made one of the lesson's networks, or smoothed one, are no loss."""
+    if not session.unsaved:
+        return False
     built = (step.ask.network for step in lesson.steps if isinstance(step.ask, Task))
     networks = {*(step.scene.network for step in lesson.steps), *built}
-    return session.unsaved and not any(
-        own is not None and not any(differences(own, session.network)) for own in networks
+    origins = map(study_of(session).origins.get, session.network)
+    if all(origin and origin.learned.network in networks for origin in origins):
+        return False
+    return all(own is None or any(differences(own, session.network)) for own in networks)
+
+
+def strayed(session: Session, step: Step) -> bool:
+    """Whether the screen no longer shows the case that the step's text is about."""
+    scene = step.scene
+    if isinstance(step.ask, Task):
+        return not any(name in session.network for name in scene.network.names)
+    return set(session.findings) != set(scene.findings) or any(
+        differences(scene.network, session.network, tolerance=0)
     )
 
 
@@ -69,8 +90,9 @@ def stage(session: Session, step: Step) -> None:
     panes.table_in_front = scene.view is not None and scene.view.name in ("table", "counts")
     if scene.view:
         _open(session, scene.view)
-    needs_nodes = isinstance(step.ask, Task) and not (panes.table_in_front or "side" in panes.slots)
-    panes.focus = panes.home if needs_nodes else panes.slots["lesson"]
+    # On a screen with room for one pane, the task must be read before it can be done.
+    reading = panes.cramped or panes.table_in_front or "side" in panes.slots
+    panes.focus = panes.slots["lesson"] if reading or not isinstance(step.ask, Task) else panes.home
 
 
 def _enter(session: Session, findings: tuple[Finding, ...]) -> None:
@@ -96,7 +118,6 @@ def _open(session: Session, view: View) -> None:
 
 def _show_counts(session: Session, learned: Learned) -> None:
     from tui.commands import counts
-    from tui.study import Origin, study_of
 
     study_of(session).record(learned.network, Origin(learned, learned.prior.pseudo_count))
     counts.show(session)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from bncore.formats.problems import one_line, paragraphs
 from bncore.formats.yaml import checks
 from bncore.formats.yaml.checks import Fault
-from bncore.formats.yaml.tree import Scalar, Value
+from bncore.formats.yaml.tree import Pairs, Scalar, Value
 from bncore.lessons.lesson import Choice, Drill, Figure, Marked, Prediction, Scene, Text
 from bncore.lessons.quantities import Calculator
 from bncore.lessons.scenes import SCENE_KEYS, VIEWS, SceneReader
@@ -126,10 +126,13 @@ class AskReader:
         return Task(built, view=view, **parts)
 
     def _choice(self, value: Value, network: Network, what: str) -> Choice:
-        keys = self.scenes.named(value, what, "key")
+        keys = self.scenes.named(value, what, "key") if isinstance(value, Pairs) else {}
         kind = next((key for key in keys if key in _CHOICES), None)
         if kind is None:
-            hint = f"the engine finds the right option, by {listing(_CHOICES, 'or')}"
+            hint = (
+                f"the engine finds the right option, by {listing(_CHOICES, 'or')}; put a question "
+                "that it cannot mark in `text`, and discuss it in the next step"
+            )
             raise Fault(value, f"{what}: no known kind of choice", hint)
         partner = _CHOICES[kind]
         fields = self.scenes.fields(value, [key for key in (kind, partner) if key], what)

@@ -83,8 +83,13 @@ def differences(wanted: Network, actual: Network, tolerance: float = _TYPED) -> 
     """The edits that would turn one network into the other, whatever the order of its parts."""
     if wanted.nodes == actual.nodes:
         return
-    yield from (f"add the node {name}" for name in wanted.names if name not in actual)
-    yield from (f"remove the node {name}" for name in actual.names if name not in wanted)
+    missing = [name for name in wanted.names if name not in actual]
+    extra = [name for name in actual.names if name not in wanted]
+    if len(missing) == len(extra) == 1:
+        yield f"rename {extra[0]} to {missing[0]}"
+    else:
+        yield from (f"add the node {name}" for name in missing)
+        yield from (f"remove the node {name}" for name in extra)
     pairs = [(node, actual[node.name]) for node in wanted if node.name in actual]
     structure = [edit for pair in pairs for edit in _structure(*pair)]
     yield from structure

@@ -8,7 +8,7 @@ steps:
     targets: []
     select: Burglary
     text: >
-      Above is a live network: five things that may or may not be so, called **nodes**.
+      Here is a live network: five things that may or may not be so, called **nodes**.
       The left pane shows what depends on what. The right pane shows how likely each
       **state** of each node is.
 

@@ -19,7 +19,8 @@ steps:
     text: Press `J` to see the joint.
     do: {view: joint}
     after: >
-      Each row is a world, and the chances add up to 1. `↑` and `↓` move through the rows.
+      Each row is a world, and the chances add up to 1. `↑` and `↓` move through the rows. The
+      marks ● and ○, and the sums beside the table, come into play shortly.
 
   - title: One world
     view: joint

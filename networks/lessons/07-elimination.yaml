@@ -77,8 +77,8 @@ steps:
     predict: P(Alarm=yes | Burglary=no) as decimal
     within: 3%
     after: >
-      It is the third row above. From here on Earthquake is gone, and nothing ever has to look
-      at it again.
+      It is the third row of the factor: `↓` twice shows the sum. From here on Earthquake is
+      gone, and nothing ever has to look at it again.
 
   - title: The order matters
     network: fields

@@ -5,6 +5,7 @@ import pytest
 import bncore
 from bncore import editing
 from bncore.lessons import Choice, Prediction, bundled_lessons
+from bncore.lessons.scenes import VIEWS
 from tests.command import bntui
 from tests.driver import Driver
 from tui.draw.lesson import figure_text
@@ -174,7 +175,7 @@ def test_hidden_answers_show_nowhere(keys):
         with Driver(network, size=(140, 45)) as app:
             app.press("H").command("watch P(Alarm=yes)").command("JohnCalls=yes")
             app.command("find Alarm").press(*keys.split())
-            seen.append((app.screen, app.clipboard))
+            seen.append((re.sub(r"Seed +\d+ *", "", app.screen), app.clipboard))
     assert seen[0] == seen[1]
 
 
@@ -201,3 +202,59 @@ def test_a_step_can_bring_the_table_to_the_front_of_a_small_screen():
         app.command("lessons tour").press(*"]" * 7)
         assert "P(Alarm | Burglary, Earthquake)" in app.screen
         assert "Posteriors" in app.press("]").screen
+
+
+@pytest.mark.parametrize(
+    ("lesson", "words"), [("base-rates", "about 85"), ("explaining-away", "It stays the same")]
+)
+def test_words_typed_at_a_question_set_off_no_commands(lesson, words):
+    with Driver() as app:
+        before = app.command(f"lessons {lesson}").session.document
+        assert "Esc goes to the nodes" in app.type(words[:2]).screen
+        app.type(words[2:])
+        assert app.session.document is before
+        assert list(app.session.panes.slots) == ["lesson"]
+        assert pane(app).focused
+        assert not app.session.dialogs
+        assert not app.session.modes
+
+
+@pytest.mark.parametrize("wandering", ["Alarm=no", "open asia"])
+def test_a_student_who_has_strayed_can_reset_the_step(wandering):
+    with Driver() as app:
+        assert "resets" not in app.command("lessons base-rates").press("]").screen
+        app.command(wandering)
+        assert "r resets the step" in app.screen
+        assert "resets" not in app.press("r").screen
+        assert list(map(str, app.session.findings)) == ["JohnCalls=yes"]
+        assert pane(app).sitting.pending
+        assert app.session.view.hidden
+
+
+def test_a_tiny_screen_shows_the_task_first_and_says_when_a_question_is_cut():
+    with Driver(size=(40, 12)) as app:
+        assert "↓ shows more" in app.command("lessons explaining-away").screen
+        assert "Select Alarm" in app.press("]").screen
+        assert "Posteriors" in app.press("enter").screen
+        assert "✓ Done" in app.type("/Alarm\n1").screen
+
+
+def test_a_misspelt_node_is_to_be_renamed():
+    with Driver() as app:
+        app.command("lessons build-your-own").type("eAslipery\n")
+        assert "To do: rename slipery to Slippery" in app.screen
+
+
+def test_smoothing_the_lessons_own_counts_is_no_work_to_lose():
+    with Driver() as app:
+        app.command("lessons learning").press(*"]" * 6, "+", "]")
+        assert "8 of 9" in app.screen
+        assert not app.session.dialogs
+
+
+@pytest.mark.parametrize("view", sorted(set(VIEWS) - {"table", "counts", "independence"}))
+def test_every_view_that_a_step_opens_also_ends_a_task(view, tmp_path):
+    step = f"{{network: burglary, text: a, view: {view}, do: {{view: {view}}}}}"
+    (tmp_path / "mine.yaml").write_text(f"steps: [{step}]")
+    with Driver() as app:
+        assert "✓ Done" in app.command(f"lessons {tmp_path / 'mine.yaml'}").screen

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _DEFAULT_KEYS = {action.keys[0]: name for name, action in ACTIONS.items() if action.keys}
 _OWN_KEYS = {"enter", "up", "down"}
+_WHILE_ASKING = {"hide", "lessons", "lesson-next", "lesson-back", "zoom", "close"}
+_RESET = "r"
 _LONGEST_GUESS = 24
 
 
@@ -27,24 +29,27 @@ class LessonPane(Pane):
     placement = "lesson"
     help = (
         "Enter answers, or goes on. While the lesson has no use for the arrow keys, they work the "
-        "view beside it. Revealing the answers gives a question up. Closing keeps your place."
+        "view beside it. A question takes all letters, and revealing the answers gives it up. "
+        "Closing keeps your place."
     )
 
     def __init__(self, session: Session, sitting: Sitting) -> None:
         super().__init__(session)
         self.sitting = sitting
         self._typed, self._option, self._top, self._below = "", -1, 0, 0
-        self._lacking = ""
+        self._lacking, self._room = "", 1
         self._drawn: list[Row] = []
         self._hidden_before = session.view.hidden
 
     def go(self, index: int) -> None:
-        """Turn to a step. A student's own edits are asked about before they are dropped."""
-        turned = partial(self._turn, index)
+        self._unless_edits(partial(self._turn, index))
+
+    def _unless_edits(self, proceed: Callable[[], None]) -> None:
+        """A student's own edits are asked about before they are dropped."""
         if staging.would_lose_edits(self.session, self.sitting.lesson):
-            self.session.guard(turned)
+            self.session.guard(proceed)
         else:
-            turned()
+            proceed()
 
     def _turn(self, index: int) -> None:
         session, sitting = self.session, self.sitting
@@ -109,9 +114,14 @@ class LessonPane(Pane):
     def caption(self) -> Row:
         sitting, label = self.sitting, self.session.keyboard.label
         if sitting.has_task and not sitting.reply:
-            hints = [(label("lesson-next"), "skips")]
+            hints = [
+                (label("choose"), "shows more" if self._below else "starts")
+            ] * self._reads_task
+            hints += [(label("lesson-next"), "skips")]
         elif not self.focused:
             hints = [(label("lessons"), "returns to the lesson")]
+        elif sitting.pending and self._below:
+            hints = [("↓", "shows more")]
         elif sitting.pending:
             hints = [("↑", "the text's start")] * bool(self._top)
             unpicked = isinstance(sitting.step.ask, Choice) and self._option < 0
@@ -124,10 +134,25 @@ class LessonPane(Pane):
             hints = [(label("choose"), "asks another"), (label("lesson-next"), leave)]
         else:
             hints = [(label("choose"), "finishes" if sitting.is_last else "goes on")]
+        if self.focused and self._strayed:
+            hints.insert(0, (_RESET, "resets the step"))
         spans = [
             span for key, text in hints for span in (("  ", ""), (key, "key"), (f" {text}", ""))
         ]
         return spans[1:]
+
+    @property
+    def _reads_task(self) -> bool:
+        """Whether the pane stands alone on a small screen, in front of the nodes."""
+        return self.focused and self.session.panes.cramped
+
+    @property
+    def _strayed(self) -> bool:
+        return staging.strayed(self.session, self.sitting.step)
+
+    def _reset(self) -> None:
+        """Set the scene again. A drill keeps its question, and a reply stands."""
+        self._unless_edits(partial(staging.stage, self.session, self.sitting.step))
 
     def draw(self, width: int, height: int) -> list[Row]:
         self._watch()
@@ -137,7 +162,7 @@ class LessonPane(Pane):
         if self.sitting.reply:
             # The question stays in view above its answer only where there is room for both.
             text, foot = [*text, *foot] if len(text) + len(foot) <= height else foot, []
-        room = max(height - len(foot), 1)
+        room = self._room = max(height - len(foot), 1)
         self._top = clamp(self._top, 0, len(text) - room)
         self._below = max(len(text) - room - self._top, 0)
         self._drawn = [*text[self._top : self._top + room], *foot]
@@ -192,21 +217,33 @@ class LessonPane(Pane):
         return f"  read as {guess}" if is_chance else "", "dim"
 
     def take_key(self, key: str) -> bool:
-        ask = self.sitting.step.ask
         if not self.sitting.pending:
             return False
-        if isinstance(ask, Choice):
-            if key.isascii() and key.isdigit():
-                self.sitting.choose(int(key) - 1)
-                self._replied()
-            return key.isdigit()
-        if key == "backspace":
+        choosing = isinstance(self.sitting.step.ask, Choice)
+        if choosing and key.isascii() and key.isdigit():
+            self.sitting.choose(int(key) - 1)
+            self._replied()
+        elif key == "backspace":
             self._typed = self._typed[:-1]
-        elif len(key) == 1 and key in "0123456789.,%-" + "/e" * bool(self._typed):
+        elif not choosing and len(key) == 1 and key in self._figures():
             self._typed = (self._typed + key)[:_LONGEST_GUESS]
+        elif self._is_stray_letter(key):
+            # Words typed as an answer would otherwise open panes, edit and change findings.
+            leave = f"{self.session.keyboard.label('back')} goes to the nodes"
+            raise Error(
+                f"{'Press the number of an option' if choosing else 'Type a number'}; {leave}"
+            )
         else:
             return key == "space"
         return True
+
+    def _figures(self) -> str:
+        return "0123456789.,%-" + "/e" * self._typed[-1:].isdigit()
+
+    def _is_stray_letter(self, key: str) -> bool:
+        action = self.session.keyboard.bound.get(key)
+        wanted = action in _WHILE_ASKING or (key == _RESET and self._strayed)
+        return len(key) == 1 and key.isalpha() and not wanted
 
     def choose(self) -> None:
         sitting = self.sitting
@@ -218,10 +255,10 @@ class LessonPane(Pane):
             else:  # one Enter too many must not answer
                 raise Error("Press an option's number, or pick one with the arrow keys")
             self._replied()
+        elif self._below:
+            self._top += max(self._room - 1, 1)
         elif sitting.has_task and not sitting.reply:
             self.session.panes.focus = self.session.panes.home
-        elif self._below:
-            self._top += max(self.height - 1, 1)
         elif sitting.drilling:
             self.go(sitting.index)
         else:
@@ -260,7 +297,9 @@ class LessonPane(Pane):
     def shortcuts(self) -> Sequence[Shortcut]:
         side, keys_of = self.session.panes.slots.get("side"), self.session.keyboard.keys_of
         lent = side.shortcuts() if side and not self.sitting.pending else ()
+        reset = Shortcut("lesson-reset", (_RESET,), "reset the step", self._reset)
         return [
+            *[reset] * self._strayed,
             Shortcut("lesson-next", tuple(keys_of("lesson-next")), "next step", self.forward),
             Shortcut("lesson-back", tuple(keys_of("lesson-back")), "step back", self.backward),
             *(one for one in lent if not _OWN_KEYS.intersection(one.keys)),
