@@ -28,12 +28,14 @@ class Explanations:
     With none these are full explanations (MPE), and otherwise marginal ones (MAP).
     `unusual` names, for each and causes first, the nodes that are not in their usual state:
     the one likeliest with no findings. Where states tie, none is usual.
+    `disputed` names the nodes on which the explanations differ.
     """
 
     nodes: tuple[str, ...]
     summed_out: int
     best: tuple[Best, ...]
     unusual: tuple[tuple[str, ...], ...]
+    disputed: tuple[str, ...]
 
     @property
     def log10_covered(self) -> float:
@@ -58,7 +60,7 @@ class Explanations:
         first, states, unusual = self.best[0].states, self.best[rank].states, self.unusual[rank]
         if len(self.nodes) <= _FEW:
             return _listed(states, self.nodes) or "nothing is left unobserved"
-        changed = [name for name in self.nodes if states[name] != first[name]]
+        changed = [name for name in self.disputed if states[name] != first[name]]
         if rank and len(unusual) > max(len(changed), _FEW):
             return f"as 1, but {_listed(states, changed)}"
         return _listed(states, unusual) or "nothing unusual"
@@ -84,7 +86,8 @@ def best_explanations(
     best = engine.best(known, chosen or None, k)
     summed_out = len(set(unobserved).difference(chosen)) if chosen else 0
     names = tuple(chosen or unobserved)
-    return Explanations(names, summed_out, tuple(best), _unusual(engine, best))
+    disputed = tuple(name for name in names if len({one.states[name] for one in best}) > 1)
+    return Explanations(names, summed_out, tuple(best), _unusual(engine, best), disputed)
 
 
 def _unusual(engine: Engine, best: list[Best]) -> tuple[tuple[str, ...], ...]:

@@ -41,8 +41,7 @@ def explanation_matrix(
         ["", *((str(rank + 1), "dim") for rank in range(len(found.best)))],
         [("node", "dim"), *((log_chance(one.log10_probability), "bold") for one in found.best)],
     ]
-    unusual = set(found.unusual[0])
-    disputed = {name for one in others for name, _ in one.states.items() - first.states.items()}
+    unusual, disputed = set(found.unusual[0]), set(found.disputed)
     names = sorted(found.nodes, key=lambda name: (name not in disputed, name not in unusual))
     for name in names[:most]:
         state = first.states[name]

@@ -87,15 +87,15 @@ class WatchPane(ListPane):
         return self.session.want((self, question), None, work, "watched")
 
     def _rows(self, question: Question, width: int) -> list[Row]:
-        """One row, or two for an answer that needs them. Its height holds while it updates."""
+        """One row, or up to three for a table. Its height holds while it updates."""
         job, name = self._job(question), (f"{squeeze(str(question), width - 16)}  ", "accent")
         if self.session.view.hidden:
             return [[name, (HIDDEN, "bold")]]
         if not job.done:
-            return [[name, ("…", "warning")], []][: self._heights.get(question, 1)]
+            return [[name, ("…", "warning")], [], []][: self._heights.get(question, 1)]
         rows = [[name, (str(job.error), "error")]]
         if job.value:
-            rows = answer_flow(job.value, [name], width, 2)
+            rows = answer_flow(job.value, [name], width, 3)
         self._heights[question] = len(rows)
         return rows
 

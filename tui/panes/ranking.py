@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tui.session import Session
 
 _TALL = 20
+_TITLE_AND_NOTE = 50  # cells, without the names
 _MOST_OUTCOMES = 12
 
 
@@ -48,7 +49,9 @@ class NextPane(WhatIf[Ranking]):
         self._list_width = 0  # while the outcomes stand beside the list
 
     def title(self) -> str:
-        return f"What {'to observe ' * (self.width >= 70)}next for {self.subjects_in_short}"
+        about = self.subjects_in_short
+        fits = len(about) + _TITLE_AND_NOTE <= self.width
+        return f"What to observe next for {about}" if fits else f"What next for {about}"
 
     def note(self) -> Row:
         ranking = self.result
