@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from bncore import graph, limits
 from bncore.errors import Error, LimitExceeded
 from bncore.node import Node
-from bncore.text import match_name, split_outside, suggest, unquote
+from bncore.text import match_name, split_names, suggest
 
 if TYPE_CHECKING:
     from bncore.evidence import Finding
@@ -74,13 +74,8 @@ class Network:
         return self[match_name(typed, self.index) or typed]
 
     def find_all(self, typed: str) -> list[str]:
-        """The names in a typed list: one whole name, or else split at commas, or at spaces."""
-        whole = match_name(unquote(typed), self.index)
-        if whole is not None:
-            return [whole]
-        parts = split_outside(typed, ",")
-        parts = parts if len(parts) > 1 else split_outside(typed, " ")
-        return [self.find(unquote(part)).name for part in parts if part.strip()]
+        """The nodes in a typed list."""
+        return [self.find(name).name for name in split_names(typed, self.index)]
 
     def find_scenario(self, typed: str) -> str:
         name = match_name(typed, self.scenarios)

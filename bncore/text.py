@@ -85,6 +85,15 @@ def match_name(typed: str, names: Collection[str]) -> str | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def split_names(typed: str, known: Collection[str]) -> list[str]:
+    """Split at commas or, with none, at spaces; unless the whole is itself a known name."""
+    if match_name(unquote(typed), known):
+        return [unquote(typed)]
+    parts = split_outside(typed, ",")
+    parts = parts if len(parts) > 1 else split_outside(typed, " ")
+    return [unquote(part) for part in parts if part.strip()]
+
+
 def suggest(typed: str, names: Collection[str]) -> str:
     """A hint for an unknown name: the near miss, or else the first few choices."""
     from difflib import get_close_matches

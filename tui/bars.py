@@ -83,9 +83,9 @@ def _evidence(session: Session) -> Row:
 def status(session: Session, cells: int) -> list[Row]:
     """A running task, or else the last action's echo, or else the selection in full."""
     text, style = session.message
-    if session.task and not text:
-        task = session.task
-        return [[(" ", ""), *progress_row(task.job, task.label), ("  Esc stops", "dim")]]
+    if (task := session.task or session.saving) and not text:
+        way_out = [("  Esc stops", "dim")] * (task is session.task)
+        return [[(" ", ""), *progress_row(task.job, task.label), *way_out]]
     if text:
         return [[(" ", ""), *row] for row in wrap(text[: 5 * cells], cells - 2, style)]
     if not len(session.network):

@@ -116,8 +116,8 @@ def _table_height(session: Session, body: Box) -> int:
     left_by_nodes = (
         0 if "main" in session.panes.slots else body.height - network.offsets[-1] - len(network) - 1
     )
-    most = max(body.height // (2 if table.focused else 3), left_by_nodes)
-    longest = max(_measure(network)[1] + 3, body.height // 4)
+    most = max(body.height // 2 if table.focused else min(body.height // 3, 11), left_by_nodes)
+    longest = max(_measure(network)[1] + 3, body.height // 5)
     return _wanted(table, body, 5, min(most, body.height - 6), longest)
 
 

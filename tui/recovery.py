@@ -30,11 +30,12 @@ class _Work(NamedTuple):
     document: Document
     saved: Network
     file_data: bytes
+    own_findings: bool
 
     @property
     def worth_keeping(self) -> bool:
         network, findings, off, _ = self.document
-        return bool(findings or off or network is not self.saved)
+        return (bool(findings or off) and self.own_findings) or network is not self.saved
 
 
 class Recovery:
@@ -57,7 +58,9 @@ class Recovery:
         if last and last.document is session.document and last.saved is session.saved:
             return
         data = session.source.data if session.source else b""
-        work = self._latest = _Work(session.place, session.document, session.saved, data)
+        # A lesson sets its own findings again, and a network with no file cannot be reopened.
+        own = session.source is not None and "lesson" not in session.panes.slots
+        work = self._latest = _Work(session.place, session.document, session.saved, data, own)
         if work.worth_keeping or (last and last.worth_keeping):
             session.write_later(lambda: self._write(work))
 

@@ -53,6 +53,11 @@ class Task(NamedTuple):
     finish: Callable[[Any], object]
 
 
+def _cancel(task: Task | None) -> None:
+    if task:
+        task.job.cancelled = True
+
+
 class Session:
     def __init__(
         self, source: Source, host: Host, settings: Settings, memory: int = limits.DEFAULT_MEMORY
@@ -68,6 +73,7 @@ class Session:
         self.modes: dict[str, Mode] = {}
         self.listeners: list[Callable[[str], None]] = []
         self.task: Task | None = None
+        self.saving: Task | None = None
         self.message = ("", "")
         self.view = View()
         self.panes = Workspace(self)
@@ -89,6 +95,8 @@ class Session:
     def open(self, source: Source | Network) -> None:
         """Start afresh on a file, or on a network that has none yet. Ask `guard` first."""
         self.stop_task()
+        _cancel(self.saving)
+        self.saving = None
         for name in list(self.modes):
             self.leave_mode(name)
         self.source: Source | None = None if isinstance(source, Network) else source
@@ -237,9 +245,19 @@ class Session:
         self.task = Task(label, self.solver.start(self.network, work, "task"), finish)
 
     def stop_task(self) -> None:
-        if self.task:
-            self.task.job.cancelled = True
-            self.task = None
+        _cancel(self.task)
+        self.task = None
+
+    def start_saving(self, label: str, work: Work[T], finish: Callable[[T], object]) -> None:
+        """A task beside any other, which only a newer save stops."""
+        _cancel(self.saving)
+        self.saving = Task(label, self.solver.start(self.network, work, "save"), finish)
+
+    def _finish(self, task: Task) -> None:
+        if task.job.error:
+            self.complain(task.job.error)
+        else:
+            self.keyboard.attempt(lambda: task.finish(task.job.value))
 
     def write_later(self, write: Callable[[], object]) -> None:
         self.solver.start(self.network, lambda _: write(), "disk")
@@ -249,11 +267,11 @@ class Session:
         if self.solver.crash:
             raise self.solver.crash
         if self.task and self.task.job.done:
-            (_, job, finish), self.task = self.task, None
-            if job.error:
-                self.complain(job.error)
-            else:
-                self.keyboard.attempt(lambda: finish(job.value))
+            task, self.task = self.task, None
+            self._finish(task)
+        if self.saving and self.saving.job.done:
+            task, self.saving = self.saving, None
+            self._finish(task)
         self.watch.settle()
         self.live.settle()
         self.recovery.record()

@@ -45,7 +45,10 @@ class History:
         if not (merge and self.past):
             self._before_push = (self.previous, self.future)
             self.past.append(self.current)
-            self.previous = self.current
+            # A step that moves no number, such as naming a scenario, keeps the changes on show.
+            old = self.current
+            if old.network.nodes is not document.network.nodes or old.findings != document.findings:
+                self.previous = old
         self.current, self.future = document, []
 
     def take_back(self) -> None:

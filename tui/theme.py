@@ -51,7 +51,10 @@ THEMES = {
 @lru_cache(maxsize=1024)
 def look(style: str, theme: str) -> tuple[str, ...]:
     """The attributes and the one colour that a style's roles come to; later roles win."""
-    words = [word for role in style.split() for word in THEMES[theme][role].split()]
+    roles = style.split()
+    if {"bar", "track"}.intersection(roles):  # reversed, a full bar would look empty
+        roles = [role for role in roles if role != "cursor"]
+    words = [word for role in roles for word in THEMES[theme][role].split()]
     colours = [word for word in words if word in _COLOURS]
     attributes = {word for word in words if word not in _COLOURS}
     if "reverse" in attributes:  # a cursor is one even band, whatever lies under it

@@ -36,10 +36,10 @@ def test_both_neighbours_call(start):
     assert app.screen.splitlines()[:7] == [
         " Burglar alarm   exact   2 findings   P(evidence) 0.21%",
         "┏─ Nodes ──────────────────┓┌─ Posteriors ─────────────────── since last step ─┐",
-        "│↑▾ Burglary *             ││ Burglary * 1 yes █████▏············  28.4%  +26.8│",
-        "│>  ▾ Alarm  + Earthquake  ││            2 no  ████████████▉·····  71.6%  -26.8│",
-        "│↓    ├ JohnCalls = yes    ││>Alarm      1 yes █████████████▊····  76.1%  +71.7│",
-        "│↓    └ MaryCalls = yes    ││            2 no  ████▎·············  23.9%  -71.7│",
+        "│↑▾ Burglary *             ││ Burglary * 1 yes ████▉············  28.4%  +26.8 │",
+        "│>  ▾ Alarm  + Earthquake  ││            2 no  ████████████▏····  71.6%  -26.8 │",
+        "│↓    ├ JohnCalls = yes    ││>Alarm      1 yes ████████████▉····  76.1%  +71.7 │",
+        "│↓    └ MaryCalls = yes    ││            2 no  ████▏············  23.9%  -71.7 │",
         "│↑  Earthquake  → Alarm    ││ JohnCalls  = yes  observed                       │",
     ]
     assert "54.0%" in app.line("0.001  0.999")

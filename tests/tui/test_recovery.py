@@ -60,6 +60,11 @@ def test_a_network_that_never_had_a_file_comes_back(start):
     assert start("asia").press("y").session.network.names == ("Rain",)
 
 
+def test_a_lesson_s_findings_are_not_offered(start):
+    cut_off(":lesson 3\n]]]]")
+    assert "Recover" not in start("dentist").screen
+
+
 def test_a_damaged_file_is_passed_over(start):
     cut_off("1")
     for damage in ('{"format": 1, "place": "burglary", "findings": 3, "time": []}', "{", "[]"):

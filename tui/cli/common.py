@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import bncore
 from bncore import limits
-from bncore.text import parse_size
+from bncore.text import parse_number, parse_size
 from tui.cli.output import note
 
 if TYPE_CHECKING:
@@ -25,6 +25,14 @@ def whole_number(least: int) -> Callable[[str], int]:
         return int(digits)
 
     return parse
+
+
+def chance(text: str) -> float:
+    """An argument type for `0.2`, `20%` or `1/5`."""
+    value = parse_number(text)
+    if value is None or not 0 <= value <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a chance such as 0.2 or 20%")
+    return value
 
 
 def _size(text: str) -> int:

@@ -35,7 +35,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         help="draw this many (default: until every interval is within 0.005, or for 10 s)",
     )
     parser.add_argument(
-        "--precision", metavar="P", type=float, help="stop once every interval is within ±P"
+        "--precision", metavar="P", type=common.chance, help="stop once every interval is within ±P"
     )
     parser.add_argument("--seconds", metavar="S", type=float, help="stop sampling after this long")
     parser.add_argument("--seed", metavar="S", type=common.whole_number(0), help="to repeat a run")

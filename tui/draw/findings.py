@@ -12,7 +12,7 @@ MEANINGS = {
     Kind.RULED_OUT: "ruled out",
     Kind.LIKELIHOOD: "unreliable report",
     Kind.BELIEF: "posterior held",
-    Kind.DO: "forced, incoming arrows cut",
+    Kind.DO: "forced; arrows cut",
 }
 
 

@@ -11,7 +11,7 @@ from bncore.evidence import Finding
 from bncore.node import Node
 from tui.draw import numbers
 from tui.draw.findings import MEANINGS, mark, state_keys
-from tui.draw.text import Row, pad, share_out, squeeze, width
+from tui.draw.text import Row, pad, squeeze, width
 
 if TYPE_CHECKING:
     from bncore.sampling import Estimate
@@ -52,9 +52,11 @@ class Bars:
     def fit_columns(self, name_cells: int, state_cells: int, cells: int) -> None:
         """Names come first; the bar takes what is left, down to a few cells."""
         number = numbers.number_format.width + 1
-        fixed = number * (1 + self.sampled + self.interactive) + (5 if self.interactive else 2)
+        fixed = number * (1 + self.sampled + self.interactive) + (6 if self.interactive else 2)
         least_bar = max((cells - fixed) // 5, 3)
-        name, state = share_out([name_cells, state_cells], cells - fixed - least_bar, least=3)
+        room = max(cells - fixed - least_bar, 6)
+        state = min(state_cells, max(room - name_cells, room // 3))
+        name = min(name_cells, room - state)
         self.columns = Columns(name, state, min(cells - fixed - name - state, _LONGEST_BAR))
 
     def fixed(self, node: Node) -> Finding | None:
@@ -76,7 +78,7 @@ class Bars:
         if len(shown) > most:
             if values and len(shown) > 2:
                 shown.sort(key=values.__getitem__, reverse=True)
-            shown = sorted(shown[: max(most - 1, 1)])
+            shown = sorted(shown[: most - 1 if most > 2 else most])
         rows = self._state_rows(node, shown, values)
         if len(rows) < min(most, len(node.states)):
             rows.append(self._rest(node, shown, values))
