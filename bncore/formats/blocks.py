@@ -73,12 +73,17 @@ def read_body(scanner: Scanner, block: Block, depth: int = 0) -> Block:
     """Fill the block with all up to its closing brace. Keys are in lower case."""
     if depth >= limits.NESTING:
         scanner.problems.too_deep(block.line)
+    nodes = 0
     while not scanner.take("}"):
         scanner.report_progress()
         if found := _FIELD.match(scanner.text, scanner.start):
             _read_field(scanner, found, block, depth)
         elif not scanner.take(";"):
-            block.blocks.append(read_block(scanner, depth + 1))
+            inner = read_block(scanner, depth + 1)
+            block.blocks.append(inner)
+            nodes += inner.heading[:1] == ["node"]
+            if nodes > limits.NODES:
+                scanner.problems.too_many_nodes(inner.line)
     return block
 
 

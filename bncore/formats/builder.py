@@ -62,7 +62,7 @@ class Builder(Problems):
         """Declare a node. The draft may still be filled in afterwards."""
         checkpoint()
         if len(self.drafts) == limits.NODES:
-            self.past_limit(f"the network passes the limit of {limits.NODES:,} nodes", draft.line)
+            self.too_many_nodes(draft.line)
         first = self.drafts.setdefault(draft.name, draft)
         if first is not draft:
             message = f"the node {shortened(draft.name)} is repeated"

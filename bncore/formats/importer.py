@@ -34,6 +34,11 @@ class Importer(Builder):
         self._refused: set[str] = set()
         self._extras: Extras = {}
         self._spare_states = len(text) + 10_000
+        self._has_blanks = False
+
+    def add(self, draft: Draft) -> Draft:
+        self._has_blanks |= " " in draft.name
+        return super().add(draft)
 
     def refuse(self, name: str, kind: str, line: int) -> None:
         """Declare a node of a kind that is not supported. Its table need not be read."""
@@ -58,6 +63,8 @@ class Importer(Builder):
 
     def between_blanks(self, parts: list[str], line: int) -> list[str]:
         """Likewise where blanks part the names too, if just one grouping gives declared nodes."""
+        if not self._has_blanks:
+            return parts
         ways, last_starts = [1], [0]
         for end in range(1, len(parts) + 1):
             starts = [

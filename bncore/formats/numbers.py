@@ -63,6 +63,10 @@ class _Lines:
 
 def read_numbers(text: str, line: int, owner: str, problems: Problems) -> Flat | None:
     """The numbers of a text that starts on this line, or None after reporting a fault."""
+    if len(text) > 2 * limits.TABLE_ENTRIES:
+        counts = (len(flattened(piece)) for piece in pieces(text, _GAP, 0, len(text)))
+        if sum(counts) > limits.TABLE_ENTRIES:
+            problems.table_too_large(owner, line)
     parts, done, locate = [], 0, _Lines(text, line)
     for piece in pieces(text, _GAP, 0, len(text)):
         words = flattened(piece)
@@ -74,8 +78,6 @@ def read_numbers(text: str, line: int, owner: str, problems: Problems) -> Flat |
             return None
         parts.append(values)
         done += len(values)
-        if done > limits.TABLE_ENTRIES:
-            problems.table_too_large(owner, line)
     values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
     return Flat(values, line, locate=locate)
 

@@ -66,6 +66,9 @@ class Problems:
     def too_many_parts(self, parts: str, line: int) -> NoReturn:
         self.past_limit(f"the file passes the limit of {MOST_PARTS:,} {parts}", line)
 
+    def too_many_nodes(self, line: int) -> NoReturn:
+        self.past_limit(f"the network passes the limit of {limits.NODES:,} nodes", line)
+
     def too_deep(self, line: int) -> NoReturn:
         self.past_limit(f"the nesting passes the limit of {limits.NESTING} levels", line)
 

@@ -97,8 +97,7 @@ def read(data: bytes, file: str) -> Network:
 def _count(stream: _Stream, things: str) -> int:
     number = stream.whole(f"the number of {things}")
     if number > limits.NODES:
-        message = f"the network passes the limit of {limits.NODES:,} nodes"
-        stream.importer.past_limit(message, stream.line)
+        stream.importer.too_many_nodes(stream.line)
     return number
 
 

@@ -102,10 +102,10 @@ def _grow_tree(
     stack = [Element("", {}, 0)]
     nowhere = Element("", {}, 0)
     plain = cache(lambda tag: tag.rpartition(":")[2].lower())
-    count = 0
+    count = nodes = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal count
+        nonlocal count, nodes
         count += 1
         if count > MOST_PARTS:
             problems.too_many_parts("elements", parser.CurrentLineNumber)
@@ -115,6 +115,10 @@ def _grow_tree(
             stack.append(nowhere)
             return
         element = Element(plain(tag), attributes, parser.CurrentLineNumber)
+        if element.tag == "variable" or stack[-1].tag == "nodes":
+            nodes += 1
+            if nodes > limits.NODES:
+                problems.too_many_nodes(element.line)
         stack[-1].children.append(element)
         stack.append(element)
         parser.CharacterDataHandler = element.parts.append

@@ -73,6 +73,21 @@ def test_limits_are_refused_by_name(text, limit):
         read(text)
 
 
+@pytest.mark.parametrize("name", GARDENS)
+def test_too_many_nodes_are_refused_before_the_rest_is_read(name, monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 5)
+    read(sample(name))
+    monkeypatch.setattr(limits, "NODES", 2)
+    with pytest.raises(bncore.LimitExceeded, match="limit of 2 nodes"):
+        read(sample(name).rstrip()[:-3])
+
+
+def test_too_many_numbers_are_refused_before_they_are_read(monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_ENTRIES", 20)
+    with pytest.raises(bncore.LimitExceeded, match="limit of 20 entries"):
+        read(f"node A {{ states = (a b); }} potential (A) {{ data = ({'x ' * 21}); }}")
+
+
 def test_a_declared_size_is_not_trusted():
     with pytest.raises(bncore.FileError, match="too few numbers"):
         read("BAYES 1 40000000")
