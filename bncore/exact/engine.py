@@ -154,6 +154,16 @@ class Engine:
         add_slopes(solved, flat, offsets, wanted)
         return Gradients(self.network, flat, offsets, log_chance(solved) / _LN_10)
 
+    def log_without(self, findings: Findings, nodes: Names) -> list[Array]:
+        """For each node, ln P(each of its states, and the findings on all the other nodes).
+
+        One pass of the whole network's plan gives them all, even for impossible evidence.
+        """
+        given = Given.of(self._without_beliefs(findings, "slopes"))
+        compiled = self._solver.whole_under(given, complete=False)
+        solved = self._solver.solve(compiled, given, in_logs=True)
+        return solved.log_weight_slopes(self._positions(nodes))
+
     def best(self, findings: Findings = None, nodes: Names | None = None, k: int = 1) -> list[Best]:
         """Up to k likeliest joint states: of these nodes, or of all that no finding fixes."""
         if k < 1:

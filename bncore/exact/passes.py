@@ -184,6 +184,17 @@ class Pass(Run):
                 found[position] = np.log(chances) if logs else chances
         return found
 
+    def log_weight_slopes(self, positions: Collection[int]) -> list[Array]:
+        """For a pass in logs: the slopes of the total itself in these nodes' weights."""
+        model, found = self.model, []
+        self._swept = False
+        self.reverse(self.route_to_weights, self.algebra.one)
+        for position in positions:
+            own, logs = model.variable[position], np.full(model.network.sizes[position], -np.inf)
+            logs[model.states(own)] = self.slopes[model.offsets[own] : model.offsets[own + 1]]
+            found.append(logs)
+        return found
+
     def family(self, position: int) -> Array:
         """The posterior of a node and its parents, if its table is a single leaf."""
         (leaf,) = self.model.leaves[position]
