@@ -92,7 +92,9 @@ def report(session: Session, origin: Origin, *more: str) -> None:
     lines = [*(learned.reading.describe() if learned.reading else ()), *learned.describe(), *more]
     if origin.smoothing != learned.prior.pseudo_count:
         lines.append(f"the same counts have since been smoothed by {origin.smoothing:g} instead")
-    session.show(Notice("What was learned", "\n".join(map(sentence, lines))))
+    names = learned.network.names
+    lines = [line if line.split(":")[0] in names else sentence(line) for line in lines]
+    session.show(Notice("What was learned", "\n".join(lines)))
 
 
 def sentence(text: str) -> str:

@@ -130,9 +130,10 @@ class Checker:
                 hint = "within braces, text that holds a comma needs quotes"
                 self.report(key, f"{what}: unknown key {typed!r}, with no value", hint)
             else:
-                self.report(
-                    key, f"{what}: unknown key {typed!r}", self.problems.suggest(typed, known)
-                )
+                hint = self.problems.suggest(typed, known)
+                if not hint.startswith("did you mean") and _is_row_or_node(entry):
+                    hint = f"if it belongs with the lines above, indent it as they are; or {hint}"
+                self.report(key, f"{what}: unknown key {typed!r}", hint)
         return found
 
     def require_format(self, value: Value) -> None:
@@ -146,3 +147,10 @@ class Checker:
             self.problems.fail(message, self.line(version), "upgrade bntui")
         if found != FORMAT:
             self.report(version, f"format must be {FORMAT}, not {describe(version)}")
+
+
+def _is_row_or_node(value: Value) -> bool:
+    if isinstance(value, Pairs):
+        return value.get("table") is not None
+    first = value.items[0] if isinstance(value, Items) and value.items else value
+    return isinstance(first, Scalar) and parse_number(first.text) is not None

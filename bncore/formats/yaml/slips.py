@@ -12,6 +12,7 @@ _DECIMAL_COMMA = r"(?<![\w.])(?<![0-9],)(?:(0),([0-9]+)(?![\w.]|,[0-9])|([0-9]+)
 _TAB = "YAML allows no tab here: indent with spaces"
 _SLIPS = [
     (r"^ *\t", _TAB),
+    (r"^(?:<{7}|={7}|>{7})", "a merge left this line: keep one version, and remove the marks"),
     (r"^ *```", "this is a Markdown fence, not part of the network: remove the line"),
     ("[\xa0\u2007\u202f\u3000]", "this line holds a no-break space: type plain spaces"),
     (r"(?:^|[\[{,]|: ) *[“”‘]", "YAML does not know curly quotes: type straight ones"),

@@ -308,3 +308,17 @@ def test_bundled_networks_give_their_published_answers(name, findings, node, sta
 def test_a_near_certainty_keeps_its_complement(yes, no, states):
     node = read(f"nodes:\n  A: {{states: {states}, table: {yes}}}\n")["A"]
     assert node.table[node.states.index("no")] == no
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("    no: 0.1", "indent it"),
+        ("C: {table: 0.5}", "indent it"),
+        ("<<<<<<< HEAD", "a merge left this line"),
+    ],
+)
+def test_a_line_out_of_place_gets_a_hint(line, hint):
+    text = "nodes:\n  A: {table: 0.2}\n  B:\n    parents: [A]\n    table:\n      yes: 0.9\n"
+    with pytest.raises(bncore.Error, match=hint):
+        read(f"{text}{line}\n")
