@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bncore.analysis.target import find_target, split
-from bncore.beliefs import Beliefs
-from bncore.errors import BeliefsCannotHold
+from bncore.analysis.target import find_target, honest, split
+from bncore.errors import BeliefsCannotHold, OverBudget
 from bncore.evidence import Evidence, Finding, Findings, Kind, resolve
 from bncore.progress import checkpoint
 
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 _BITS_A_DIGIT = math.log2(10)
 _ROUNDING = 1e-9  # in bits
+_MANY = 25  # reports; from here on two passes in logs beat a plain pass for each
 
 
 class Impact(NamedTuple):
@@ -81,31 +81,35 @@ class Reasons:
         return self.fits[0] if self.fits and self.fits[0].conflict > 0 else None
 
 
+class _Standing(NamedTuple):
+    """How the target stands under some findings."""
+
+    chance: float
+    log2_odds: float
+    log10_evidence: float
+
+
 def why(engine: Engine, target: Finding | str, findings: Findings = None) -> Reasons:
     """Leave out each finding in turn."""
     known = _once(resolve(engine.network, findings))
     target = find_target(engine, target, known)
-    now = engine.posteriors(known, [target.node])
-    chance, odds = _standing(now, target)
-    impacts, log10_rests = [], []
-    for place, finding in enumerate(known):
+    now = _standing(engine, known, target)
+    rests = _without_each_report(engine, known, target)
+    for place in range(len(known)):
         checkpoint(place / len(known), "leaving out each finding")
-        rest = known[:place] + known[place + 1 :]
-        then = _posteriors_if_possible(engine, rest, target.node, finding.kind is Kind.DO)
-        log10_rests.append(then.log10_evidence if then else -math.inf)
-        without, odds_without = _standing(then, target) if then else (None, odds)
-        bits = odds - odds_without if odds != odds_without else 0.0
-        impacts.append(Impact(finding, without, bits if abs(bits) > _ROUNDING else 0.0))
-    impacts.sort(key=lambda one: (-_change(one, chance), -abs(one.bits)))
+        if place not in rests and (then := _without(engine, known, place, target)):
+            rests[place] = then
+    impacts = [_impact(finding, now, rests.get(place)) for place, finding in enumerate(known)]
+    impacts.sort(key=lambda one: (-_change(one, now.chance), -abs(one.bits)))
     prior, log10_alones = _before_seeing(engine, known, target)
     fits = [
-        Fit(known[place], alone, now.log10_evidence - log10_rests[place])
+        Fit(known[place], alone, now.log10_evidence - rests[place].log10_evidence)
         for place, alone in log10_alones.items()
     ]
     # Of two findings in equal conflict, the one that is less likely is the one to doubt.
     fits.sort(key=lambda fit: (-round(fit.conflict, 9), fit.log10_given_rest))
     conflict = _bits(math.fsum(log10_alones.values()) - now.log10_evidence)
-    return Reasons(target, prior, chance, tuple(impacts), tuple(fits), conflict)
+    return Reasons(target, prior, now.chance, tuple(impacts), tuple(fits), conflict)
 
 
 def _once(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
@@ -117,23 +121,66 @@ def _once(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     return tuple(keyed.values())
 
 
-def _posteriors_if_possible(
-    engine: Engine, findings: tuple[Finding, ...], node: str, may_fail: bool
-) -> Beliefs | None:
-    if may_fail and engine.log10_evidence(findings) == -math.inf:
+def _standing(engine: Engine, findings: tuple[Finding, ...], target: Finding) -> _Standing:
+    beliefs = engine.posteriors(findings, [target.node])
+    chances = split(beliefs, target)
+    toward, against = (math.log2(chance) if chance else -math.inf for chance in chances)
+    return _Standing(chances[0], toward - against, beliefs.log10_evidence)
+
+
+def _without(
+    engine: Engine, findings: tuple[Finding, ...], place: int, target: Finding
+) -> _Standing | None:
+    """None where the other findings need this one, a `do`."""
+    rest, is_do = findings[:place] + findings[place + 1 :], findings[place].kind is Kind.DO
+    if is_do and engine.log10_evidence(rest) == -math.inf:
         return None
     try:
-        return engine.posteriors(findings, [node])
+        return _standing(engine, rest, target)
     except BeliefsCannotHold:
-        return None
+        if is_do:
+            return None
+        raise
 
 
-def _standing(beliefs: Beliefs, target: Finding) -> tuple[float, float]:
-    """The target's chance and its log odds."""
-    chance, against = split(beliefs, target)
-    if not chance or not against:
-        return chance, math.copysign(math.inf, chance - against)
-    return chance, math.log2(chance) - math.log2(against)
+def _without_each_report(
+    engine: Engine, findings: tuple[Finding, ...], target: Finding
+) -> dict[int, _Standing]:
+    """Many reports left out in turn, by place, from one pass for the target and one against it.
+
+    It gives none where that does not pay or cannot be done.
+    """
+    reports: dict[str, dict[int, Finding]] = {}
+    for place, finding in enumerate(findings):
+        if finding.kind is not Kind.DO and finding.node != target.node:
+            reports.setdefault(finding.node, {})[place] = finding
+    if len(reports) < _MANY or any(finding.kind is Kind.BELIEF for finding in findings):
+        return {}
+    try:
+        sides = [
+            engine.log_without([*findings, target._replace(kind=kind)], reports)
+            for kind in (Kind.OBSERVED, Kind.RULED_OUT)
+        ]
+    except OverBudget:
+        return {}
+    found = {}
+    for on_node, *logs in zip(reports.values(), *sides, strict=True):
+        checkpoint()
+        for place in on_node:
+            others = tuple(finding for own, finding in on_node.items() if own != place)
+            weights = sum(Evidence(engine.network, others).log_weights.values())
+            both = np.logaddexp.reduce(np.add(logs, weights), axis=1)
+            total = float(np.logaddexp.reduce(both))
+            chance, odds = float(honest(np.exp(both - total))[0]), float(both[0] - both[1])
+            found[place] = _Standing(chance, odds / math.log(2), total / math.log(10))
+    return found
+
+
+def _impact(finding: Finding, now: _Standing, without: _Standing | None) -> Impact:
+    if without is None:
+        return Impact(finding, None, 0.0)
+    bits = now.log2_odds - without.log2_odds if now.log2_odds != without.log2_odds else 0.0
+    return Impact(finding, without.chance, bits if abs(bits) > _ROUNDING else 0.0)
 
 
 def _change(impact: Impact, chance: float) -> float:

@@ -1,17 +1,34 @@
 import math
+from unittest.mock import patch
 
+import numpy as np
+import pytest
 from hypothesis import given
 from pytest import approx
 
 import bncore
+from benchmarks.generated import all_pairs
 from bncore.analysis import why
 from bncore.enumeration import posterior_worlds
 from bncore.evidence import Kind
+from bncore.node import YES_NO, Node
 from tests.cases import chance_of, possible_case, random_target, worlds_or_none
 from tests.generate import seeds
 
 
-@given(seeds)
+def both_ways(test):
+    """A pass for each finding, and then two passes for all, as with many findings."""
+
+    @pytest.mark.parametrize("many", [1000, 1])
+    @given(seed=seeds)
+    def run(many, seed):
+        with patch("bncore.analysis.impact._MANY", many):
+            test(seed)
+
+    return run
+
+
+@both_ways
 def test_impacts_match_enumeration(seed):
     network, findings, worlds, rng = possible_case(seed)
     target = random_target(network, rng)
@@ -32,7 +49,7 @@ def test_impacts_match_enumeration(seed):
     assert changes == sorted(changes, reverse=True)
 
 
-@given(seeds)
+@both_ways
 def test_conflict_matches_enumeration(seed):
     network, findings, _, rng = possible_case(seed)
     done = [one for one in findings if one.kind is Kind.DO]
@@ -73,3 +90,25 @@ def test_a_do_that_the_other_findings_need():
     assert [str(one.finding) for one in reasons.impacts if one.without is None] == [
         "do(WetGrass=yes)"
     ]
+
+
+def test_thousands_of_findings_take_a_few_passes_and_do_not_underflow():
+    table = np.array([[0.01, 0.99], [0.02, 0.98]])
+    signs = [Node(f"S{at}", YES_NO, ("H",), table[:: 1 if at % 2 else -1]) for at in range(2200)]
+    engine = bncore.Engine(bncore.Network((Node("H", YES_NO, (), np.array([0.25, 0.75])), *signs)))
+    with patch.object(engine, "posteriors", wraps=engine.posteriors) as posteriors:
+        reasons = why(engine, "H=yes", {sign.name: "yes" for sign in signs})
+    assert posteriors.call_count < 5
+    assert {one.finding.node: one.without for one in reasons.impacts} == approx(
+        {sign.name: 2 / 5 if at % 2 else 1 / 7 for at, sign in enumerate(signs)}
+    )
+
+
+def test_many_findings_past_the_budget_of_the_whole_network():
+    network = all_pairs(30)
+    findings = {f"C0_{other}": "yes" for other in range(1, 30)}
+    engine = bncore.Engine(network)
+    assert not engine.cost.fits
+    first = why(engine, "R0=yes", findings).impacts[0]
+    del findings[first.finding.node]
+    assert first.without == approx(engine.posteriors(findings, "R0")["R0"]["yes"])
