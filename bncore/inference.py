@@ -34,7 +34,7 @@ def infer(
     if method not in METHODS:
         raise Error(f"there is no method {method!r}; {suggest(method, METHODS)}")
     findings = resolve(network, findings)
-    names = None if nodes is None else [nodes] if isinstance(nodes, str) else list(nodes)
+    names = nodes if nodes is None or isinstance(nodes, str) else list(nodes)
     if method in ("auto", "exact"):
         from bncore.exact import Engine
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Model:
     def __init__(self, evidence: Evidence, wanted: Iterable[int] | None, memory: int) -> None:
         self.evidence = evidence
         self.network = network = evidence.intervened
-        self.memory = memory
+        self.memory = int(min(max(memory, 0), sys.maxsize))  # scripts pass 5e7, or inf
         self.wanted = list(range(len(network)) if wanted is None else wanted)
         core = graph.reachable(network.parents, [*evidence.log_weights, *evidence.beliefs])
         needed = graph.reachable(network.parents, self.wanted)
@@ -56,7 +57,7 @@ class Model:
                 self.observed[node] = int(allowed[0])
         # Once glibc has seen so large a piece freed, it stops handing memory back to the system
         # after each block. Faulting it in again took a fifth of the time.
-        np.empty(min(_KEPT_BYTES, memory // 2), np.uint8)
+        np.empty(min(_KEPT_BYTES, self.memory // 2), np.uint8)
         self._tables: dict[int, tables.PlainTable | tables.NoisyTable] = {}
 
     @property

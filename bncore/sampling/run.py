@@ -46,6 +46,7 @@ def estimates(
     started = time.perf_counter()
     settings = settings.seeded()
     assert settings.seed is not None
+    nodes = [nodes] if isinstance(nodes, str) else nodes
     names = None if nodes is None else list(dict.fromkeys(network.find(n).name for n in nodes))
     wanted = None if names is None else [network.index[name] for name in names]
     model = Model(Evidence.of(network, findings), wanted, settings.memory)

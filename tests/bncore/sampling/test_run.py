@@ -84,3 +84,13 @@ def test_a_small_budget_is_kept_where_exact_inference_needs_terabytes():
 def test_bad_settings_are_named(field, value, message):
     with pytest.raises(Error, match=message):
         Settings(**{field: value})
+
+
+@each_sampler
+def test_a_budget_may_be_a_float_and_one_node_needs_no_list(method):
+    as_float, whole = (
+        estimate(GRID, SEEN, Settings(method, 1, 500, memory=memory), "G0_0")
+        for memory in (1e5, 100_000)
+    )
+    assert list(whole) == ["G0_0"]
+    assert (as_float.flat == whole.flat).all()
