@@ -14,6 +14,7 @@ from tui.draw.text import Row, fit, wrap
 
 _LEGEND_CELLS = 32
 _ROOMY = 20
+_LEAST_CHART_ROWS = 5
 _ENDINGS = {"precision": "reached the precision", "time": "out of time", "samples": "all drawn"}
 
 
@@ -28,12 +29,14 @@ def convergence_rows(
         for method in SAMPLERS
         if method in traces
     ]
-    most = max(((height if beside else height * 2 // 3) - 1) // len(entries), 1)
+    share = height if beside else min(height * 2 // 3, height - _LEAST_CHART_ROWS)
+    most = max((share - 1) // len(entries), 1)
     legend = [row for entry in entries for row in entry[:most]]
     if exact is not None:
         legend.append([(f"{LEVEL} {'exact':10}", "accent"), (numbers.chance(exact), "accent")])
     if not beside:
-        return [*_plot(traces, state, exact, cells, max(height - len(legend), 0)), *legend]
+        plot = _plot(traces, state, exact, cells, max(height - len(legend), 0))
+        return [*plot, *legend] if any(plot) else [*legend, [("no room for the chart", "dim")]]
     room = cells - _LEGEND_CELLS - 2
     plot = _plot(traces, state, exact, room, height)
     legend += [[]] * height

@@ -57,6 +57,12 @@ def test_a_sampler_that_declines_says_so_at_any_size(size):
         assert "declines" in app.line("g gibbs")
 
 
+def test_the_smallest_screen_has_the_chart_or_says_why_not():
+    with Driver("burglary", (40, 12)) as app:
+        assert "┤" in app.press("C").screen
+        assert "no room for the chart" in app.press("R").screen
+
+
 def test_an_empty_network():
     with Driver(Network(())) as app:
         assert "no nodes yet" in app.press("C", "right", "down", "R").screen
