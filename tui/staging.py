@@ -71,7 +71,7 @@ def strayed(session: Session, step: Step) -> bool:
 
 
 def stage(session: Session, step: Step) -> None:
-    scene, panes, view = step.scene, session.panes, session.view
+    scene, panes = step.scene, session.panes
     for name in list(session.modes):
         session.leave_mode(name)
     for slot in ("main", "side", "strip"):
@@ -84,6 +84,7 @@ def stage(session: Session, step: Step) -> None:
     if session.findings != scene.findings:
         _enter(session, scene.findings)
     session.say("")
+    view = session.view
     view.targets, view.sampled, view.zoomed = scene.targets, scene.sampled, False
     if scene.selection:
         session.select(scene.selection)

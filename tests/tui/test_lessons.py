@@ -82,6 +82,8 @@ def test_every_lesson_can_be_played_by_keys(summary, size):
         for index in range(summary.steps):
             sitting = pane(app).sitting
             assert sitting.index == index
+            scene, view = sitting.step.scene, app.session.view
+            assert (view.targets, view.sampled) == (scene.targets, scene.sampled)
             assert not re.search("shows more|text's start", app.screen), app.screen
             assert app.session.message[1] != "error", app.screen
             if sitting.step.ask:

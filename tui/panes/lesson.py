@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bncore.errors import Error
-from bncore.lessons import Choice, Prediction, Sitting
+from bncore.lessons import Choice, Prediction, Sitting, Step
 from tui import course, staging
 from tui.commands.action import Shortcut
 from tui.commands.table import ACTIONS
@@ -17,6 +17,7 @@ from tui.panes.base import Pane, clamp
 
 if TYPE_CHECKING:
     from tui.session import Session
+    from tui.state import Document
 
 _DEFAULT_KEYS = {action.keys[0]: name for name, action in ACTIONS.items() if action.keys}
 _OWN_KEYS = {"enter", "up", "down"}
@@ -39,6 +40,7 @@ class LessonPane(Pane):
         self._typed, self._option, self._top, self._below = "", -1, 0, 0
         self._lacking, self._room = "", 1
         self._drawn: list[Row] = []
+        self._checked: tuple[Document, Step, bool] | None = None
         self._hidden_before = session.view.hidden
 
     def go(self, index: int) -> None:
@@ -148,7 +150,11 @@ class LessonPane(Pane):
 
     @property
     def _strayed(self) -> bool:
-        return staging.strayed(self.session, self.sitting.step)
+        document, step = self.session.document, self.sitting.step
+        # Comparing two copies of a large network is too slow to repeat on every frame.
+        if self._checked is None or self._checked[:2] != (document, step):
+            self._checked = document, step, staging.strayed(self.session, step)
+        return self._checked[2]
 
     def _reset(self) -> None:
         """Set the scene again. A drill keeps its question, and a reply stands."""
