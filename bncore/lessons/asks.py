@@ -86,7 +86,7 @@ class AskReader:
         if "predict" in fields:
             return self._prediction(value, fields.get("within"), scene.network, what)
         if "choose" in fields:
-            return self._choice(value, scene.network, what)
+            return self._choice(value, scene, what)
         if "do" in fields:
             return self._task(value, scene.network, what)
         fresh = self.scenes.one_of(value, _DRILLS, what) == _DRILLS[1]
@@ -125,7 +125,8 @@ class AskReader:
             parts["recipe"] = f"get the learned tables, with a pseudo-count of {smoothing:g}"
         return Task(built, view=view, **parts)
 
-    def _choice(self, value: Value, network: Network, what: str) -> Choice:
+    def _choice(self, value: Value, scene: Scene, what: str) -> Choice:
+        network = scene.network
         keys = self.scenes.named(value, what, "key") if isinstance(value, Pairs) else {}
         kind = next((key for key in keys if key in _CHOICES), None)
         if kind is None:
@@ -137,11 +138,7 @@ class AskReader:
         partner = _CHOICES[kind]
         fields = self.scenes.fields(value, [key for key in (kind, partner) if key], what)
         if kind == "independent":
-            first, second = self.scenes.pair(network, fields[kind], what)
-            given = self.scenes.nodes(network, fields.get("given"), f"{what}: given")
-            if {first, second} & set(given):
-                raise Fault(fields["given"], f"{what}: a node that is asked about cannot be given")
-            return independence_choice(network, first, second, given)
+            return self._independence(fields, scene, what)
         if not partner:
             return self._extreme(fields[kind], kind == "largest", network, what)
         if partner not in fields:
@@ -153,6 +150,19 @@ class AskReader:
         gaps = [-abs(checks.number(own, f"{what}: options") - figure.value) for own in options]
         labels = [checks.text(own, what) for own in options]
         return _best(fields["options"], labels, gaps, ("More exactly, ", figure, "."), what)
+
+    def _independence(self, fields: Mapping[str, Value], scene: Scene, what: str) -> Choice:
+        first, second = self.scenes.pair(scene.network, fields["independent"], what)
+        given = self.scenes.nodes(scene.network, fields.get("given"), f"{what}: given")
+        if {first, second} & set(given):
+            raise Fault(fields["given"], f"{what}: a node that is asked about cannot be given")
+        if others := [str(one) for one in scene.findings if one.node not in given]:
+            raise Fault(
+                fields["independent"],
+                f"{what}: the screen would show {listing(others)}, which the question ignores",
+                "give this step `findings` on the `given` nodes alone, or `findings: []`",
+            )
+        return independence_choice(scene.network, first, second, given)
 
     def _extreme(self, value: Value, largest: bool, network: Network, what: str) -> Choice:
         options = self.scenes.named(value, what, "option")

@@ -148,3 +148,16 @@ def test_bundled_lessons_are_found_by_name_or_number():
     assert locate_lesson("2") == locate_lesson("Base-Rates") == locate_lesson("02-base-rates")
     with pytest.raises(bncore.Error, match="did you mean sampling"):
         locate_lesson("samplng")
+
+
+def test_a_question_on_independence_must_agree_with_the_findings_on_screen(read):
+    step = "  - {text: a, findings: Alarm=yes, choose: {independent: [Burglary, Earthquake]%s}}\n"
+    [(line, message)] = problems(read, OPENING + step % "")
+    assert line == 5
+    assert "the screen would show Alarm=yes" in message
+    assert read(OPENING + step % ", given: Alarm").steps[1].ask.right == {1}
+
+
+def test_options_without_a_way_to_mark_them_say_what_to_do(read):
+    [(_, message)] = problems(read, OPENING + "    choose: [chain, fork]\n")
+    assert "discuss it in the next step" in message
