@@ -7,11 +7,13 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from bncore import Error
+from bncore.errors import BeliefsCannotHold, Cancelled, Error, ImpossibleEvidence
 from bncore.text import count
 from tui.cli import common, output
 
 if TYPE_CHECKING:
+    from bncore import Beliefs, Network
+    from bncore.evidence import Findings
     from tui.draw.graph.scene import Scene
     from tui.draw.text import Row
 
@@ -49,10 +51,7 @@ def run(args: argparse.Namespace) -> None:
     marked = [network.find(args.mark).name] if args.mark else []
     beliefs = None
     if not args.hide and (findings or centre or len(network) <= _MOST_NODES_WITH_BARS):
-        from bncore.inference import infer
-
-        with output.progress("inference"):
-            beliefs = infer(network, findings, memory=args.memory)
+        beliefs = _beliefs(network, findings, args.memory)
     selected = network.index[centre] if centre else None
     signs = marks(network, findings, marked[0]) if marked else {}
     scene = Scene(network, findings, beliefs, selected, marked, signs, hidden=args.hide)
@@ -60,11 +59,23 @@ def run(args: argparse.Namespace) -> None:
     output.print_rows(_drawing(scene, cells, args))
     if marked:
         output.print_rows([[], legend(marked[0])])
-    if trouble := getattr(beliefs, "trouble", ""):
-        output.note(f"note: there are no numbers to show: {trouble}")
-    elif scene.estimated:
+    if scene.estimated:
         output.note("note: the numbers are sampled estimates, with their 95% margins")
     return None
+
+
+def _beliefs(network: Network, findings: Findings, memory: int) -> Beliefs | None:
+    """The arrows are still worth drawing where the numbers are out of reach."""
+    from bncore.inference import infer
+
+    try:
+        with output.progress("inference"):
+            return infer(network, findings, memory=memory)
+    except (ImpossibleEvidence, BeliefsCannotHold, Cancelled):
+        raise
+    except Error as error:
+        output.note(f"note: drawn without numbers; {error}")
+        return None
 
 
 def _drawing(scene: Scene, cells: int, args: argparse.Namespace) -> Iterable[Row]:

@@ -58,3 +58,16 @@ def test_json():
     arrows = bntui("draw", "wet-grass", "-e", "do(Sprinkler=yes)", "--json").json["arrows"]
     assert [(a["parent"], a["child"]) for a in arrows if a["cut"]] == [("Rain", "Sprinkler")]
     assert len(arrows) == 3
+
+
+def test_arrows_are_drawn_without_an_estimate_but_not_for_impossible_findings(monkeypatch):
+    assert bntui("draw", "asia", "-e", "Cancer=yes", "-e", "Either=no").status == 1
+
+    def give_up(*_, **__):
+        raise bncore.Error("no estimate: too few samples fit")
+
+    monkeypatch.setattr("bncore.inference.infer", give_up)
+    drawn = bntui("draw", "burglary")
+    assert "too few samples fit" in drawn.err
+    assert "MaryCalls" in drawn.out
+    assert "%" not in drawn.out

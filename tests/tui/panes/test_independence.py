@@ -57,3 +57,9 @@ def test_a_class_sees_the_question_while_the_answers_are_hidden():
     with Driver() as app:
         app.press("H").command("find Alarm").press("1", "i")
         assert "Given Alarm=yes, are Burglary and Earthquake independent?" in app.screen
+
+
+def test_explaining_away_is_named_when_the_answers_are_revealed():
+    with Driver() as app:
+        app.press("H").command("Alarm=yes").command("Earthquake=yes")
+        assert "explaining away" in app.press("H").screen
