@@ -35,10 +35,15 @@ class Keyboard:
         return key_label(keys[0]) if keys else f":{name}"
 
     def shortcuts(self) -> list[Shortcut]:
-        """Those of the focused pane, then of the modes, newest first."""
+        """Those of the focused pane, then of the modes, newest first. A key goes to the first."""
         modes = reversed(self.session.modes.values())
         of_modes = (shortcut for mode in modes for shortcut in mode.shortcuts())
-        return [*self.session.panes.focus.shortcuts(), *of_modes]
+        shortcuts, taken = [], set[str]()
+        for shortcut in (*self.session.panes.focus.shortcuts(), *of_modes):
+            free = tuple(key for key in shortcut.keys if key not in taken)
+            shortcuts.append(shortcut._replace(keys=free))
+            taken.update(free)
+        return shortcuts
 
     def named_shortcuts(self) -> dict[str, Shortcut]:
         """By name, the other open panes' shortcuts can be reached too."""

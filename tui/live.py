@@ -9,6 +9,7 @@ from bncore.beliefs import Beliefs
 from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
 from bncore.evidence import Finding, Kind, still_applying
 from bncore.exact import Engine
+from tui.remark import name_explaining_away
 from tui.solver import Job
 from tui.state import Case
 
@@ -76,6 +77,8 @@ class Live:
         while (refusal := self._update()) and self._withdraw(refusal):
             pass
         self.baseline = self._find_baseline()
+        steps = (self.session.history.previous, self.session.document)
+        name_explaining_away(self.session, *(self._results.get(step.case) for step in steps))
 
     def _update(self) -> Error | None:
         """Ask for the current posteriors. The result is the error, if the findings are at fault."""
@@ -129,20 +132,8 @@ class Live:
 
     def _accept(self, beliefs: Beliefs) -> None:
         case = self.session.document.case
-        before = self._results.get(self.session.history.previous.case)
-        if case != self._good and before is not None:
-            self._name_explaining_away(before, beliefs)
         self._good = case
         self._keep(case, beliefs)
-
-    def _name_explaining_away(self, before: Beliefs, after: Beliefs) -> None:
-        from bncore.independence import explaining_away
-
-        session = self.session
-        if not session.view.hidden and session.message[0].startswith(session.document.step):
-            remark = explaining_away(before, after)
-            if remark:
-                session.say(f"{session.document.step}; {remark}", "accent")
 
     def _keep(self, case: Case, beliefs: Beliefs) -> None:
         self._results.pop(case, None)

@@ -136,7 +136,8 @@ class Recovery:
                 lambda: self.session.guard(lambda: self._restore(stem, record)),
             ),
             Answer("l", "Later (:recover)"),
-            Answer("n", "Throw it away", lambda: self._remove(stem, ".json", ".lock")),
+            # It has no key, so that nothing typed ahead can choose it.
+            Answer("", "Throw it away", lambda: self._remove(stem, ".json", ".lock")),
         ]
         more = f" :recover offers {len(found) - 1} more." * (len(found) > 1)
         self.session.show(Confirm("Recover", self._summary(record) + more, answers))

@@ -48,10 +48,11 @@ def test_two_running_copies_leave_each_other_alone(start):
     assert str(app.command("recover").press("y").session.findings[0]) == "Burglary=yes"
 
 
-def test_escape_keeps_the_work_and_no_throws_it_away(start):
+def test_only_a_deliberate_choice_throws_the_work_away(start):
     cut_off("1")
-    start().press("escape")
-    start().press("n")
+    start().type(":nodes").press("escape")
+    assert kept_files()
+    start().press("up", "enter")
     assert kept_files() == []
 
 

@@ -81,7 +81,7 @@ def program() -> int:
     if "_ARGCOMPLETE" in os.environ:
         import_module("tui.cli.completion").answer_shell()
     # Imports make many objects and no garbage, and at the end there is no point in looking.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     status = main()
     gc.freeze()
     return status

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING, cast
 
-from bncore import Error
 from bncore.inference import METHODS, infer
 from bncore.text import unquote
 from tui.cli import common, output
@@ -59,8 +58,6 @@ def run(args: argparse.Namespace) -> None:
     estimate = None if beliefs.method == "exact" else cast("Estimate", beliefs)
     if estimate is not None and args.method == "auto":
         output.note("note: exact inference would pass the memory budget, so these are estimates")
-    if estimate is not None and estimate.trouble:
-        raise Error(f"no estimate: {estimate.trouble}")
     if args.json:
         output.print_json(_as_json(beliefs, estimate))
     else:

@@ -40,7 +40,7 @@ class Confirm(Dialog):
         return [
             [
                 ("> " if at == self.cursor else "  ", ""),
-                (f"{answer.key} ", "key"),
+                (f"{answer.key:1} ", "key"),
                 (f" {answer.label} ", "cursor" * (at == self.cursor)),
             ]
             for at, answer in enumerate(self.answers)

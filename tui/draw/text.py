@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from bncore.text import CONTROL_CHARACTERS
 
@@ -33,7 +34,7 @@ _NOT_ONE_CELL = re.compile("[^ -~\xae-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u2
 
 
 def row_width(row: Row) -> int:
-    return sum(width(text) for text, _ in row)
+    return width(row[0][0]) if len(row) == 1 else sum([width(text) for text, _ in row])
 
 
 def plain(row: Row) -> str:
@@ -193,25 +194,25 @@ def columns(
 ) -> list[Row]:
     """Line cells up. `aligns` has `<` or `>` for each column, or `*` for a left-aligned one
     that is squeezed where the whole would be wider than `cells`."""
-    table = [[as_row(cell) for cell in line] for line in lines]
-    widths = [
-        max((row_width(line[at]) for line in table if at < len(line)), default=0)
-        for at in range(len(aligns))
-    ]
-    if cells is not None:
+    table = [list(map(as_row, line)) for line in lines]
+    sizes = [list(map(row_width, line)) for line in table]
+    widths = [*map(max, zip_longest(*sizes, [0] * len(aligns), fillvalue=0))] if sizes else []
+    if cells is not None and table:
         elastic = [at for at, align in enumerate(aligns) if align == "*"]
         wanted = [widths[at] for at in elastic]
-        room = cells - sum(widths) + sum(wanted) - gap * (len(aligns) - 1)
+        room = cells - sum(widths[: len(aligns)]) + sum(wanted) - gap * (len(aligns) - 1)
         for at, size in zip(elastic, share_out(wanted, room), strict=True):
             widths[at] = size
-    rows = []
-    for line in table:
+    rows, between = [], (" " * gap, "")
+    for line, own_sizes in zip(table, sizes, strict=True):
         row: Row = []
-        for cell, size, align in zip(line, widths, aligns, strict=False):
-            if len(cell) == 1:
-                cell = [(squeeze(cell[0][0], size), cell[0][1])]
-            if align == ">":
-                cell = [(" " * (size - row_width(cell)), ""), *cell]
-            row += [*fit(cell, size), (" " * gap, "")]
+        for cell, size, room, align in zip(line, own_sizes, widths, aligns, strict=False):
+            if size > room:
+                cell = [(pad(cell[0][0], room), cell[0][1])] if len(cell) == 1 else fit(cell, room)
+            elif size < room:
+                blank = (" " * (room - size), "")
+                cell = [blank, *cell] if align == ">" else [*cell, blank]
+            row += cell
+            row.append(between)
         rows.append(row[:-1])
     return rows
