@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 class Error(Exception):
     """Bad input or an unanswerable question. The message is written for the user."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Cross between processes as it is, though `__init__` takes other arguments."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class LimitExceeded(Error):
     """The job is past a stated limit, and was refused before it began."""

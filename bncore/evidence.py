@@ -100,7 +100,8 @@ def _observations(network: Network, states: Mapping[str, str]) -> tuple[Finding,
     index, nodes, findings = network.index, network.nodes, []
     for name, state in states.items():
         node = nodes[index[name]] if name in index else network.find(str(name))
-        state = state if state in node.states else node.find_state(str(state))
+        state = str(state)
+        state = state if state in node.states else node.find_state(state)
         findings.append(Finding._make((node.name, state, _OBSERVED, ())))
     return tuple(findings)
 

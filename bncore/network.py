@@ -63,15 +63,19 @@ class Network:
 
     def __getitem__(self, name: str) -> Node:
         if name not in self.index:
-            raise Error(f"there is no node {name!r}; {suggest(name, self.names)}")
+            raise Error(f"there is no node {name!r}; {suggest(str(name), self.names)}")
         return self.nodes[self.index[name]]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        heading = (self.name, self.about, self.targets)
+        return Network, (self.nodes, *heading, dict(self.scenarios), self.notes)
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r} with {len(self)} nodes>"
 
     def find(self, typed: str) -> Node:
         """The node that the user means, in any letter case where that is unambiguous."""
-        return self[match_name(typed, self.index) or typed]
+        return self[match_name(str(typed), self.index) or typed]
 
     def find_all(self, typed: str) -> list[str]:
         """The nodes in a typed list."""

@@ -23,7 +23,10 @@ YES_NO = ("yes", "no")
 
 def _checked_rows(values: ArrayLike, owner: str) -> Array:
     """A read-only copy whose last axis holds distributions."""
-    rows = np.asarray(values, dtype=np.float64)
+    try:
+        rows = np.atleast_1d(np.asarray(values, dtype=np.float64))
+    except (TypeError, ValueError):
+        raise Error(f"{owner}: a table is an array of numbers") from None
     if rows.flags.writeable or not rows.flags.c_contiguous:
         rows = rows.copy()
         rows.flags.writeable = False

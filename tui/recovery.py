@@ -57,7 +57,7 @@ class Recovery:
             session.say(f"Work cannot be kept for recovery: {self.failure}", "warning")
         if last and last.document is session.document and last.saved is session.saved:
             return
-        data = session.source.data if session.source else b""
+        data = session.source.data if session.source and not session.file_is_newer else b""
         # A lesson sets its own findings again, and a network with no file cannot be reopened.
         own = session.source is not None and "lesson" not in session.panes.slots
         work = self._latest = _Work(session.place, session.document, session.saved, data, own)
@@ -143,15 +143,21 @@ class Recovery:
         self.session.show(Confirm("Recover", self._summary(record) + more, answers))
         return True
 
+    def _predates_file(self, record: dict[str, Any]) -> bool:
+        source = self.session.source
+        if source is None or "network" not in record:
+            return False
+        return bool(record.get("checksum") != zlib.crc32(source.data))
+
     def _summary(self, record: dict[str, Any]) -> str:
-        source, findings = self.session.source, record["findings"]
+        findings = record["findings"]
         parts = [count(len(findings), "finding")] * bool(findings or "network" not in record)
         remark = ""
         if record["place"] == "untitled":
             parts.append("a new network")
         elif "network" in record:
             parts.append("unsaved edits or scenarios")
-            if source and record.get("checksum") != zlib.crc32(source.data):
+            if self._predates_file(record):
                 remark = " The file has changed since: saving them would replace those changes."
         when = time.strftime("%d %b at %H:%M", time.localtime(record["time"]))
         return f"A run that was cut off on {when} left {listing(parts)}.{remark}"
@@ -167,6 +173,7 @@ class Recovery:
         lost: list[str] = []
         findings, off = (_parsed(network, record[key], lost) for key in ("findings", "off"))
         session.change("Recovered your work", network=network, findings=findings, off=off)
+        session.file_is_newer = self._predates_file(record)
         if lost:
             session.say(f"Recovered; the network no longer has {listing(lost)}", "warning")
         # The old file goes only once this run's own has been written.

@@ -101,6 +101,8 @@ class Session:
             self.leave_mode(name)
         self.source: Source | None = None if isinstance(source, Network) else source
         self.saved = network = source if isinstance(source, Network) else source.network
+        # Recovered edits may predate the file, whose later changes a save would then undo.
+        self.file_is_newer = False
         self.history = History(Document(network))
         self.live = Live(self)
         old = self.view
@@ -198,6 +200,7 @@ class Session:
     def mark_saved(self, source: Source, saved: Network | None = None) -> None:
         """The file now holds `saved` (by default the open network), and is `source`."""
         self.source, self.saved = source, self.network if saved is None else saved
+        self.file_is_newer = False
         self.watch.reset()
         self.store.put("recent", self.place, time.time())
         remember_marks(self)

@@ -90,7 +90,7 @@ class FileWatch:
         session.change(
             f"Reloaded {source.path.name}", network=network, findings=kept[0], off=kept[1]
         )
-        session.source, session.saved = source, network
+        session.source, session.saved, session.file_is_newer = source, network, False
         session.view.targets, session.view.unobservable = recall_marks(session)
         dropped = [str(finding) for finding in old.findings if finding not in session.findings]
         remarks = [f"dropped {listing(dropped)}"] * bool(dropped) + list(network.notes)

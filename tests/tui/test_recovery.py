@@ -66,6 +66,18 @@ def test_a_lesson_s_findings_are_not_offered(start):
     assert "Recover" not in start("dentist").screen
 
 
+def test_saving_recovered_edits_asks_before_it_undoes_later_changes(start, tmp_path):
+    path = tmp_path / "coin.yaml"
+    path.write_text("nodes:\n  Coin: {table: 0.5}\n")
+    cut_off(":set 0.6\n", path)
+    path.write_text(later := "nodes:\n  Coin: {table: 0.5}\n  Die: {table: 0.2}\n")
+    app = start(path).press("y").command("w")
+    assert "changed on disk" in app.screen
+    assert path.read_text() == later
+    app.press("o")
+    assert "0.6" in path.read_text()
+
+
 def test_a_damaged_file_is_passed_over(start):
     cut_off("1")
     for damage in ('{"format": 1, "place": "burglary", "findings": 3, "time": []}', "{", "[]"):

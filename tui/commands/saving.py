@@ -190,10 +190,14 @@ def _is_small(network: Network, source: Source | None) -> bool:
 
 def _finish(session: Session, then: Then, echo: str, ready: Prepared, force: bool = False) -> None:
     prepared, whole = ready
+    overwrite = partial(_finish, session, then, echo, ready, True)
+    if session.file_is_newer and prepared.expected is not None and not force:
+        _ask_about_conflict(session, then, overwrite)
+        return
     try:
         source, notes = prepared.write(force)
     except ChangedOnDisk:
-        _ask_about_conflict(session, then, partial(_finish, session, then, echo, ready, True))
+        _ask_about_conflict(session, then, overwrite)
         return
     except FileError as error:
         raise Error(f"{error}. Nothing is lost; :w FILE saves elsewhere") from error
