@@ -69,6 +69,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         return configure(parser, name).parse_intermixed_args(rest)
     parser = configure(app_parser(), "start")
     args, extra = parser.parse_known_intermixed_args(argv)
+    if args.network in COMMANDS and not os.path.isfile(args.network):
+        parser.error(f"options go after the command: bntui {args.network} ...")
     if extra and args.network and not os.path.exists(args.network) and extra[0][:1] != "-":
         parser.error(f"there is no command {args.network!r}; {suggest(args.network, COMMANDS)}")
     return parser.parse_intermixed_args(argv) if extra else args

@@ -46,6 +46,10 @@ class _Values(argcomplete.completers.FilesCompleter):
         kind, typed = context["action"].metavar, context["parsed_args"]
         if kind == "NETWORK":
             return [*self._commands, *bundled(), *super().__call__(prefix)]
+        if kind == "NAME" and not hasattr(typed, "network"):
+            from bncore.lessons import bundled_lessons
+
+            return [*(lesson.name for lesson in bundled_lessons()), *super().__call__(prefix)]
         if kind not in ("NODE", "TARGET", "A", "B", "FINDING", "NODE=STATE", "NAME", "SCENARIO"):
             return list(super().__call__(prefix))
         try:
@@ -53,7 +57,7 @@ class _Values(argcomplete.completers.FilesCompleter):
         except Error:
             return []
         if kind in ("NAME", "SCENARIO"):
-            return list(network.scenarios) if hasattr(typed, "network") else []
+            return list(network.scenarios)
         if kind in ("FINDING", "NODE=STATE"):
             return [
                 f"{quote(node.name)}={quote(state)}" for node in network for state in node.states
