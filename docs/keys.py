@@ -25,7 +25,9 @@ change any key but the digits.
 | `~ 0.8:0.1`, `held 0.8:0.2` | a likelihood, a belief |
 | `+26.8` | the change in points since the baseline, which the border names |
 | `±0.4` | an estimate's 95% interval |
+| `=60.0%` beside an estimate | past the memory budget, a target's or the selection's exact value |
 | `x` in the table | a row that the findings rule out |
+| `>` in the table | the row whose parents out of view are named in the border; `←` `→` scroll |
 
 Where a node's states are named by digits, a digit means the name and not the position. In the
 table, `.` hides the rows that the findings rule out, and `F` expands a noisy node. In the list of

@@ -67,7 +67,9 @@ class BntuiApp(App[None], inherit_bindings=False):
     def _mouse(self, event: events.MouseEvent) -> bool:
         session, place = self.session, (self._frame, event.screen_x, event.screen_y)
         if isinstance(event, events.MouseDown):
-            (when, *where), self._last_click = self._last_click, (event.time, *place[1:])
+            # The second click on a dialog's row must not act on what lay under it.
+            now = 0.0 if session.dialogs else event.time
+            (when, *where), self._last_click = self._last_click, (now, *place[1:])
             double = event.time - when < 0.4 and tuple(where) == place[1:]
             session.keyboard.attempt(lambda: frame.click(session, *place, double))
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):

@@ -8,7 +8,7 @@ from bncore.text import count
 from tui.commands.action import key_label
 from tui.draw.findings import has_data
 from tui.draw.numbers import HIDDEN, log_chance
-from tui.draw.text import Row, clip, crop, fit, row_width, width, wrap
+from tui.draw.text import Row, clip, crop, fit, row_width, squeeze, width, wrap
 from tui.panes.base import progress_row
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def status(session: Session, cells: int) -> list[Row]:
         way_out = [("  Esc stops", "dim")] * (task is session.task)
         return [[(" ", ""), *progress_row(task.job, task.label), *way_out]]
     if text:
-        return [[(" ", ""), *row] for row in wrap(text[: 5 * cells], cells - 2, style)]
+        return [[(" ", ""), *row] for row in wrap(squeeze(text, 5 * cells), cells - 2, style)]
     if not len(session.network):
         return [[(" The network has no nodes yet.", "dim")]]
     node = session.node

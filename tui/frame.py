@@ -39,7 +39,7 @@ def compose(session: Session, width: int, height: int, grace: float = 0) -> Fram
     for pane, box in sorted(boxes.items(), key=lambda item: item[1].x):
         for y, row in enumerate(_draw_pane(session, pane, box), box.y):
             rows[y] += row
-    # A long message rises over the panes' lower edge: it is never cut short.
+    # A long message rises over the panes' lower edge.
     status = bars.status(session, width)[: height - 3]
     rows[height - 1 - len(status) :] = [*(fit(row, width) for row in status)]
     rows.append(bars.footer(session, width))

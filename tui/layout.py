@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 WIDE = 132
 VERY_WIDE = 180
+_COLUMN_CELLS = 9
 
 
 class Box(NamedTuple):
@@ -33,11 +34,19 @@ class Box(NamedTuple):
         return self._replace(width=left), self._replace(x=self.x + left, width=self.width - left)
 
 
+class _Largest(NamedTuple):
+    name: int
+    rows: int
+    columns: int
+
+
 @lru_cache(maxsize=2)
-def _measure(network: Network) -> tuple[int, int]:
-    """The widest name and the longest table. The layout must not jump with the selection."""
+def _largest(network: Network) -> _Largest:
+    """The widest name, and the tables' extent. The layout must not jump with the selection."""
     rows = (len(node.noisy.causes) + 1 if node.noisy else node.row_count for node in network)
-    return max(map(width, network.names), default=0), max(rows, default=1)
+    columns = ((1 if node.noisy else len(node.parents)) + len(node.states) for node in network)
+    name = max(map(width, network.names), default=0)
+    return _Largest(name, max(rows, default=1), max(columns, default=1))
 
 
 def arrange(session: Session, body: Box) -> dict[Pane, Box]:
@@ -91,11 +100,10 @@ def _wide(session: Session, body: Box) -> dict[Pane, Box]:
             rows = _wanted(column[1], right, 8, right.height // 2, right.height)
             right, boxes[column[1]] = right.split_down(rows)
         boxes[column[0]] = right
-    elif body.width >= VERY_WIDE and "main" not in panes.slots:
-        left, right = body.split_across(min(_nodes_width(session), body.width - 70))
-        rows = max(
-            _table_height(session, right), min(_measure(session.network)[1] + 3, right.height // 2)
-        )
+    elif "main" not in panes.slots and _tables_fit_beside(session, body):
+        left, right = body.split_across(_nodes_width(session))
+        longest = min(_largest(session.network).rows + 3, right.height // 2)
+        rows = max(_table_height(session, right), longest)
         boxes[panes.about], boxes[panes.table] = right.split_down(rows)
         return boxes | _nodes(session, left)
     top, boxes[panes.table] = body.split_down(_table_height(session, body))
@@ -106,9 +114,14 @@ def _wide(session: Session, body: Box) -> dict[Pane, Box]:
     return boxes | _nodes(session, top)
 
 
+def _tables_fit_beside(session: Session, body: Box) -> bool:
+    needed = max(_COLUMN_CELLS * (_largest(session.network).columns + 1), 70)
+    return body.width >= max(VERY_WIDE, _nodes_width(session) + needed)
+
+
 def _nodes_width(session: Session) -> int:
     """Enough for tree and posteriors to show whole names and long bars."""
-    return 2 * _measure(session.network)[0] + 84
+    return 2 * _largest(session.network).name + 84
 
 
 def _table_height(session: Session, body: Box) -> int:
@@ -116,8 +129,11 @@ def _table_height(session: Session, body: Box) -> int:
     left_by_nodes = (
         0 if "main" in session.panes.slots else body.height - network.offsets[-1] - len(network) - 1
     )
-    most = max(body.height // 2 if table.focused else min(body.height // 3, 11), left_by_nodes)
-    longest = max(_measure(network)[1] + 3, body.height // 5)
+    most = max(
+        body.height // 2 if table.focused else min(body.height // 3, max(body.height // 4, 11)),
+        left_by_nodes,
+    )
+    longest = max(_largest(network).rows + 3, body.height // 5)
     return _wanted(table, body, 5, min(most, body.height - 6), longest)
 
 
@@ -125,6 +141,6 @@ def _nodes(session: Session, box: Box) -> dict[Pane, Box]:
     panes = session.panes
     if "main" in panes.slots:
         return {panes.slots["main"]: box}
-    wanted = _measure(session.network)[0] + 22
+    wanted = _largest(session.network).name + 22
     tree, posteriors = box.split_across(clamp(wanted, 22, box.width * 36 // 100))
     return {panes.tree: tree, panes.posteriors: posteriors}

@@ -27,20 +27,19 @@ def case_of(beliefs: Beliefs) -> Case:
 class Live:
     """`shown` is what the panes draw. Unless `fresh`, it belongs to earlier findings.
 
-    `exact` is current, or None; past the memory budget it covers only the targets and the
-    selection. `estimate` is `shown` when that was sampled.
+    `estimate` is `shown` when that was sampled.
     """
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.shown: Beliefs | None = None
-        self.exact: Beliefs | None = None
         self.estimate: Estimate | None = None
         self.baseline: Beliefs | None = None
         self.fresh = False
         self.over_budget: Error | None = None
         self.failure = ""
         self.job: Job[Any] | None = None
+        self._exact: Beliefs | None = None
         self._results: dict[Case, Beliefs] = {}
         self._good: Case | None = None
         self._fallback: tuple[Case, Callable[[], None]] | None = None
@@ -48,9 +47,17 @@ class Live:
     @property
     def beliefs(self) -> Beliefs | None:
         """The posteriors for the findings on screen, if there are any to be trusted."""
-        if self.shown is None or case_of(self.shown) != self.session.document.case:
-            return None
-        return None if self.trouble else self.shown
+        return None if self.trouble else self._if_current(self.shown)
+
+    @property
+    def exact(self) -> Beliefs | None:
+        """Past the memory budget these cover only the targets and the selection."""
+        return self._if_current(self._exact)
+
+    def _if_current(self, beliefs: Beliefs | None) -> Beliefs | None:
+        """A key typed ahead may have changed the findings since the last frame."""
+        current = beliefs is not None and case_of(beliefs) == self.session.document.case
+        return beliefs if current else None
 
     @property
     def sampling(self) -> bool:
@@ -70,7 +77,7 @@ class Live:
         return view.sampler
 
     def if_impossible(self, instead: Callable[[], None]) -> None:
-        """Should the current findings prove impossible, do this and do not complain."""
+        """Should the newest finding prove impossible, do this and do not complain."""
         self._fallback = self.session.document.case, instead
 
     def settle(self) -> None:
@@ -84,18 +91,20 @@ class Live:
         """Ask for the current posteriors. The result is the error, if the findings are at fault."""
         session, findings = self.session, self.session.findings
         exact: Job[Beliefs] = session.want("exact", None, lambda e: e.posteriors(findings), "live")
-        self.job, self.exact, self.failure = exact, exact.value, ""
-        if exact.done:
-            self.over_budget = exact.error if isinstance(exact.error, LimitExceeded) else None
-        if exact.error and not self.over_budget:
-            return self._failed(exact.error)
-        if exact.value is not None:
-            self._accept(exact.value)
+        # Each is read once: the job may end at any moment.
+        value, error = exact.value, exact.error
+        self.job, self._exact, self.failure = exact, value, ""
+        if value is not None or error:
+            self.over_budget = error if isinstance(error, LimitExceeded) else None
+        if error and not self.over_budget:
+            return self._failed(error)
+        if value is not None:
+            self._accept(value)
         if self.sampling:
-            return self._sample(exact.done and self.over_budget is not None)
-        self.fresh = exact.value is not None
+            return self._sample(past_budget=error is not None)
+        self.fresh = value is not None
         if self.fresh:
-            self.shown, self.estimate = exact.value, None
+            self.shown, self.estimate = value, None
         return None
 
     def _sample(self, past_budget: bool) -> Error | None:
@@ -111,19 +120,22 @@ class Live:
             part: Job[Beliefs] = session.want(
                 "part", nodes, lambda engine: engine.posteriors(findings, nodes), "part"
             )
-            self.exact = part.value
+            self._exact = part.value
             if isinstance(part.error, ImpossibleEvidence):
                 return self._failed(part.error)
         job: Job[Estimate] = session.want("estimate", settings, sample, "sampling")
-        self.job = job
-        self.fresh = job.value is not None
+        self.job, done, value = job, job.done, job.value
+        self.fresh = value is not None
         if job.error:
             self._failed(job.error)
             return job.error if isinstance(job.error, ImpossibleEvidence) else None
-        if job.value is not None:
-            self.shown = self.estimate = job.value
-            if past_budget and not job.value.trouble:
-                self._accept(job.value)
+        if value is not None:
+            self.shown = self.estimate = value
+            if past_budget and not value.trouble:
+                self._good = session.document.case
+                # A rough early estimate would make a poor baseline.
+                if done:
+                    self._accept(value)
         return None
 
     def _failed(self, error: Error) -> Error:
@@ -145,10 +157,6 @@ class Live:
         """Go back to the last good state or, where that would lose work, switch one finding off."""
         session, history = self.session, self.session.history
         document = history.current
-        if self._fallback and self._fallback[0] == document.case:
-            (_, instead), self._fallback = self._fallback, None
-            instead()
-            return True
         culprits: tuple[Finding, ...] = tuple(
             error.findings
             if isinstance(error, ImpossibleEvidence)
@@ -157,9 +165,14 @@ class Live:
         newest = next((one for one in reversed(document.findings) if one in culprits), None)
         if newest is None:
             return False
+        fallback = self._fallback
+        if fallback and fallback[0] == document.case and newest == document.findings[-1]:
+            self._fallback = None
+            fallback[1]()
+            return True
         last = history.past[-1] if history.past else None
-        if last and last.case == self._good and last.network is document.network:
-            history.take_back()
+        one_step = last and last.case == self._good and last.network is document.network
+        if one_step and history.take_back():
             outcome = "Nothing changed."
         else:
             findings = tuple(one for one in document.findings if one != newest)
@@ -189,7 +202,9 @@ class Live:
                 result = estimate(*case, settings)
                 return None if result.trouble else result
 
-            job: Job[Beliefs | None] = session.solver.want("baseline", case, network, solve, "part")
+            # Sampling takes seconds, which the selection's exact values must not wait out.
+            lane = "baseline" if settings else "part"
+            job: Job[Beliefs | None] = session.solver.want("baseline", case, network, solve, lane)
             if job.value is None:
                 return None
             self._results[case] = job.value

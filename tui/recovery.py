@@ -173,6 +173,8 @@ class Recovery:
         lost: list[str] = []
         findings, off = (_parsed(network, record[key], lost) for key in ("findings", "off"))
         session.change("Recovered your work", network=network, findings=findings, off=off)
+        # Should the file now rule the findings out, they must not all be taken back.
+        session.history.keep()
         session.file_is_newer = self._predates_file(record)
         if lost:
             session.say(f"Recovered; the network no longer has {listing(lost)}", "warning")

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_CATCH_UP_SECONDS = 0.04
+
 
 class Host(Protocol):
     """What only the terminal can do."""
@@ -278,6 +280,12 @@ class Session:
         self.watch.settle()
         self.live.settle()
         self.recovery.record()
+
+    def catch_up(self, lane: str) -> None:
+        """For a key that needs what those typed just before it asked for, if that is quick."""
+        self.settle()
+        self.solver.wait_for_recent(lane, _CATCH_UP_SECONDS)
+        self.settle()
 
     def close(self, keep_work: bool) -> None:
         self.recovery.close(keep_work)

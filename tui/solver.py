@@ -58,6 +58,7 @@ class Solver:
         self._queues: dict[str, deque[Job[Any]]] = {}
         self._changed = threading.Condition()
         self._engine: Engine | None = None
+        self._sharing = threading.Lock()
         self._closed = False
         self._reported = 0.0
 
@@ -143,13 +144,12 @@ class Solver:
 
     def _engine_for(self, network: Network) -> Engine:
         """All lanes share the plans, through one engine that never runs."""
-        shared = self._engine
-        if shared is None:
-            shared = Engine(network, self.memory)
-        elif shared.network is not network:
-            shared = shared.with_network(network)
-        self._engine = shared
-        return shared.fork()
+        with self._sharing:
+            if self._engine is None:
+                self._engine = Engine(network, self.memory)
+            elif self._engine.network is not network:
+                self._engine = self._engine.with_network(network)
+            return self._engine.fork()
 
     def _run(self, job: Job[T], engine: Engine) -> None:
         def watch(share: float | None, stage: str) -> None:

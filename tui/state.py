@@ -38,7 +38,7 @@ class History:
         self.current = self.previous = document
         self.past: deque[Document] = deque(maxlen=_UNDO_STEPS)
         self.future: list[Document] = []
-        self._before_push = (document, self.future)
+        self._before_push: tuple[Document, list[Document]] | None = None
 
     def push(self, document: Document, merge: bool = False) -> None:
         """With `merge`, the document takes the place of the last step."""
@@ -51,21 +51,28 @@ class History:
                 self.previous = old
         self.current, self.future = document, []
 
-    def take_back(self) -> None:
-        """Forget the last step, as though it had never been taken."""
+    def take_back(self) -> bool:
+        """Forget a step just taken, as though it never had been. False if there is none."""
+        if self._before_push is None:
+            return False
         self.current = self.past.pop()
         self.previous, self.future = self._before_push
-        self._before_push = (self.current, [])
+        self.keep()
+        return True
+
+    def keep(self) -> None:
+        """From now on only undo leaves the current document."""
+        self._before_push = None
 
     def undo(self) -> None:
         self.future.append(self.current)
         self.previous, self.current = self.current, self.past.pop()
-        self._before_push = (self.current, [])
+        self.keep()
 
     def redo(self) -> None:
         self.past.append(self.current)
-        self._before_push = (self.previous, [])
         self.previous, self.current = self.current, self.future.pop()
+        self.keep()
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from textual.events import MouseDown
+
 from bncore.formats import open_source
 from tui.app import BntuiApp
 from tui.settings import Settings
@@ -47,6 +49,19 @@ def test_a_click_selects():
         await shown(pilot, "0.10%")
         await pilot.click(offset=(10, 3))
         assert await shown(pilot, "P(Alarm | Burglary, Earthquake)")
+
+    play(script)
+
+
+def test_a_double_click_in_a_list_chooses_once():
+    async def script(pilot):
+        await pilot.press("enter")
+        await shown(pilot, "Observe Burglary")
+        y = pilot.app._frame.dialog.y + 2
+        for _ in range(2):
+            await pilot.app.on_event(MouseDown(None, 10, y, 0, 0, 1, False, False, False))
+        assert len(pilot.app.session.findings) == 1
+        assert not pilot.app.session.dialogs
 
     play(script)
 

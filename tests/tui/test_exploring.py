@@ -2,11 +2,13 @@
 
 import re
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import bncore
+import bncore.sampling
 from benchmarks import generated
 from bncore import Engine, Network, Node
 from tui.commands.action import function_named
@@ -111,6 +113,51 @@ def test_keys_never_wait_and_the_latest_request_wins(start, monkeypatch):
     assert "+26.8" in app.line("Burglary * 1")
 
 
+def type_ahead(app, *lines):
+    """No frame comes between these, nor after them."""
+    for line in lines:
+        app.session.keyboard.run_line(line)
+
+
+def test_undo_and_redo_through_impossible_findings_lose_no_step(start, lamp):
+    app = start(lamp).type("2")
+    type_ahead(app, "Lamp=yes", "retract Lamp", "Coin=yes")
+    assert findings(app.type("uu")) == ["Power=no"]
+    assert findings(app.type("UU")) == ["Power=no", "Coin=yes"]
+    type_ahead(app, "Lamp=yes", "retract Lamp", "Coin=no", "undo", "undo", "undo")
+    app.settle()
+    assert findings(app.type("UUU")) == ["Power=no", "Coin=no"]
+
+
+def test_space_is_not_blamed_for_an_earlier_clash(start, lamp):
+    app = start(lamp).type("2")
+    type_ahead(app, "Lamp=yes", "find Coin", "next-state")
+    app.settle()
+    assert findings(app) == ["Power=no", "Coin=yes"]
+
+
+@pytest.mark.parametrize("action", ["observe", "rule-out", "do"])
+def test_a_list_of_states_shows_the_chances_for_the_findings_on_screen(start, action):
+    app = start()
+    type_ahead(app, "JohnCalls=yes", "find Burglary", action)
+    assert " 1.6%" in app.line("> yes")
+
+
+def test_a_copy_typed_ahead_has_the_new_numbers_or_is_refused(start):
+    app = start().press("tab")
+    type_ahead(app, "JohnCalls=yes")
+    app.session.keyboard.press("y")
+    assert " 1.6%" in app.clipboard or "nothing was copied" in app.session.message[0]
+    app.settle()
+    assert " 1.6%" in app.press("y").clipboard
+
+
+def test_a_long_message_keeps_its_end(start):
+    app = start(size=(40, 12))
+    app.session.say("a clash " * 60 + "Nothing changed.")
+    assert "Nothing changed." in " ".join(app.screen.split())
+
+
 def test_baselines(start):
     app = start().type(BOTH_CALLS + "B")
     assert "+28.3" in app.line("Burglary * 1")
@@ -182,9 +229,9 @@ def test_every_action_has_code_and_no_key_is_bound_twice():
 
 def test_ruled_out_rows_are_marked_and_can_be_hidden(start):
     app = start().type("1j")
-    assert app.screen.count("│xno ") == 2
+    assert len(re.findall(r"│ no +(yes|no) +x ", app.screen)) == 2
     app.press("tab", "tab", ".")
-    assert "│xno " not in app.screen
+    assert "│ no " not in app.screen
 
 
 def test_a_deep_chain_stays_on_screen(start):
@@ -204,6 +251,37 @@ def test_past_the_budget_the_app_samples_and_says_so(start):
     assert "±" in app.screen
 
 
+def test_past_the_budget_exact_values_stand_apart_from_changes(start):
+    app = start(generated.grid(14), memory=200_000).type("j1k")
+    node = app.session.node
+    exact = Engine(app.session.network).posteriors(app.session.findings)[node.name]
+    assert "since last step" in app.line("estimate ±95%")
+    assert f"={exact[node.states[0]]:.1%}" in app.line(f"│>{node.name} ")
+    assert f" {exact[node.states[0]]:.1%}" in app.press("j").screen.split("this row now")[1]
+
+
+def test_an_unfinished_estimate_is_no_baseline(start, monkeypatch):
+    estimates, gate = bncore.sampling.estimates, threading.Event()
+
+    def held(network, findings, settings):
+        if findings:
+            yield from estimates(network, findings, settings)
+            return
+        rough = bncore.sampling.estimate(network, (), replace(settings, samples=200))
+        while not gate.wait(0.01):
+            yield rough
+
+    app = start(memory=200_000)
+    monkeypatch.setattr(bncore.sampling, "estimates", held)
+    app.session.open(generated.grid(14))
+    while not app.session.live.beliefs:
+        app.draw()
+    app.press("1", wait=False)
+    gate.set()
+    app.settle()
+    assert app.session.live.baseline.samples > 200
+
+
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 60)])
 def test_odd_names_stay_text(start, size):
     odd = Node("a[/]b 雨e\u0301", ("[low]", "<5"), (), np.array([0.25, 0.75]), about="\x1b[2J")
@@ -215,6 +293,17 @@ def test_odd_names_stay_text(start, size):
 def test_probabilities_stay_in_view_beside_wide_parents(start, test_data):
     app = start(test_data / "networks" / "hepar2.bif.gz").type("/ggtp\n")
     assert all(state in app.line("│   a640_70") for state in app.session.node.states)
+
+
+def test_a_wide_table_gets_the_whole_width_of_a_wide_screen(start, test_data):
+    app = start(test_data / "networks" / "hepar2.bif.gz", size=(200, 60)).type("/ggtp\n")
+    assert all(parent in app.line(" a640_70    a69_30") for parent in app.session.node.parents)
+
+
+def test_the_row_whose_hidden_parents_are_named_is_marked(start):
+    table = start(generated.long_table(12)).type("/Effect\n").screen.split("P(Effect")[1]
+    assert "←→" in table
+    assert table.count("│>") == 1
 
 
 def test_a_changed_file_reloads_and_keeps_the_findings_that_apply(start, lamp):

@@ -83,3 +83,15 @@ def test_a_damaged_file_is_passed_over(start):
     for damage in ('{"format": 1, "place": "burglary", "findings": 3, "time": []}', "{", "[]"):
         kept_files()[0].write_text(damage)
         assert "Recover" not in start().screen
+
+
+def test_findings_that_the_file_now_rules_out_are_switched_off_and_not_lost(start, tmp_path):
+    path = tmp_path / "coins.yaml"
+    path.write_text("nodes: {A: {table: 0.5}, B: {table: 0.5}}")
+    cut_off("1j1", path)
+    path.write_text("nodes: {A: {table: 0.5}, B: {table: 0}}")
+    document = start(path).press("y").session.document
+    assert [list(map(str, one)) for one in (document.findings, document.off)] == [
+        ["A=yes"],
+        ["B=yes"],
+    ]

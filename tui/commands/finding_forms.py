@@ -6,10 +6,11 @@ from functools import partial
 
 from bncore.errors import Error
 from bncore.evidence import Finding, Kind, resolve
+from bncore.node import Node
 from bncore.text import format_number, parse_number, unquote
-from tui.commands.observing import set_findings, state_choices
+from tui.commands.observing import StatePicker, set_findings, state_choices
 from tui.dialogs.form import Field, Form
-from tui.dialogs.picker import Picker
+from tui.dialogs.picker import Choice
 from tui.draw.text import Row
 from tui.session import Session
 
@@ -26,6 +27,15 @@ def rule_out(session: Session, typed: str) -> None:
     if typed:
         set_findings(session, [Finding(node.name, node.find_state(unquote(typed)), Kind.RULED_OUT)])
         return
+    explain = (
+        "You know one state that it is not in. The others share its chance. "
+        "Several add up; choose one again to allow it."
+    )
+    choices = partial(_states_to_rule_out, session, node)
+    session.show(StatePicker(f"Rule out a state of {node.name}", choices, explain))
+
+
+def _states_to_rule_out(session: Session, node: Node) -> list[Choice]:
     choices = state_choices(session, node, Kind.RULED_OUT)
     for at, state in enumerate(node.states):
         finding = Finding(node.name, state, Kind.RULED_OUT)
@@ -33,11 +43,7 @@ def rule_out(session: Session, typed: str) -> None:
             rest = [other for other in session.findings if other != finding]
             allow = partial(session.change, f"{node.name} may be {state} again", findings=rest)
             choices[at] = choices[at]._replace(pick=allow)
-    explain = (
-        "You know one state that it is not in. The others share its chance. "
-        "Several add up; choose one again to allow it."
-    )
-    session.show(Picker(f"Rule out a state of {node.name}", choices, explain))
+    return choices
 
 
 def intervene(session: Session, typed: str) -> None:
@@ -49,8 +55,8 @@ def intervene(session: Session, typed: str) -> None:
         "You make it so, as with a repair or a treatment. Its effects follow; but unlike "
         "an observation this says nothing of its causes, whose arrows are cut."
     )
-    choices = state_choices(session, node, Kind.DO)
-    session.show(Picker(f"Intervene on {node.name}", choices, explain))
+    choices = partial(state_choices, session, node, Kind.DO)
+    session.show(StatePicker(f"Intervene on {node.name}", choices, explain))
 
 
 class _UncertainForm(Form):

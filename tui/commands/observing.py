@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from bncore.errors import Error
@@ -98,6 +98,26 @@ def state_choices(session: Session, node: Node, kind: Kind) -> list[Choice]:
     return choices
 
 
+class StatePicker(Picker):
+    """Its choices are built anew when the findings change, or their posteriors arrive."""
+
+    def __init__(
+        self, title: str, build: Callable[[], list[Choice]], explain: str = "", cursor: int = 0
+    ) -> None:
+        super().__init__(title, build(), explain, cursor)
+        self._build = build
+        self._built_for: object = None
+
+    def body(self, width: int, height: int) -> list[Row]:
+        live = self.session.live
+        key = self.session.document, live.exact is None, live.estimate is None
+        if key != self._built_for:
+            self._built_for, self.choices = key, self._build()
+            self.shown = self.narrowed(self.line.text.strip())
+            self.cursor = max(min(self.cursor, len(self.shown) - 1), 0)
+        return super().body(width, height)
+
+
 def observe(session: Session, typed: str) -> None:
     if typed:
         findings = parse_findings(session.network, typed)
@@ -105,16 +125,20 @@ def observe(session: Session, typed: str) -> None:
             set_findings(session, findings)
             session.select(findings[-1].node)
         return
-    node, keyboard = session.node, session.keyboard
-    choices = state_choices(session, node, Kind.OBSERVED)
+    node, current = session.node, _observed_state(session)
+    cursor = node.states.index(current) if current else 0
+    choices = partial(_ways_to_observe, session, node)
+    session.show(StatePicker(f"Observe {node.name}", choices, cursor=cursor))
+
+
+def _ways_to_observe(session: Session, node: Node) -> list[Choice]:
+    choices, keyboard = state_choices(session, node, Kind.OBSERVED), session.keyboard
     others = {"rule-out": "rule out…", "uncertain": "uncertain…", "do": "intervene…"}
     if any(finding.node == node.name for finding in session.findings):
         others = {"retract": "retract", **others}
     for name, label in (others | {"palette": "all actions…"}).items():
         choices.append(Choice(f"({label})", partial(keyboard.run, name), keyboard.label(name)))
-    current = _observed_state(session)
-    cursor = node.states.index(current) if current else 0
-    session.show(Picker(f"Observe {node.name}", choices, cursor=cursor))
+    return choices
 
 
 def retract(session: Session, typed: str) -> None:

@@ -48,8 +48,7 @@ def open_network(session: Session, name: str) -> None:
         lambda source: session.guard(partial(adopt, source)),
     )
     # A small file is open before the next key, which is then meant for it.
-    if session.solver.wait_for_recent("task", 0.04):
-        session.settle()
+    session.catch_up("task")
 
 
 class _OpenPicker(Picker):

@@ -88,6 +88,10 @@ def findings(session: Session, _: str) -> None:
 
 
 def copy(session: Session, path: str) -> None:
+    session.panes.focus.prepare()
+    session.catch_up("live")
+    if not (session.live.fresh or session.live.trouble):
+        raise Error("nothing was copied: the numbers are still being updated")
     rows = session.panes.focus.text()
     text = "".join(f"{printable(plain(row))}\n" for row in rows)
     size = count(len(rows), "line")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bncore.sampling import Estimate
 
 _LONGEST_BAR = 28
+_LONGEST_MARK = 20
 
 
 def vector_of(beliefs: Beliefs | None, node: Node) -> list[float] | None:
@@ -37,7 +38,10 @@ class Columns(NamedTuple):
 
 @dataclass
 class Bars:
-    """What the rows show. Without `beliefs` they have no numbers."""
+    """What the rows show. Without `beliefs` they have no numbers.
+
+    `exact_sign` tells exact values from changes, where the last column holds both.
+    """
 
     beliefs: Beliefs | None
     findings: Mapping[str, Sequence[Finding]]
@@ -46,11 +50,15 @@ class Bars:
     targets: Collection[str] = ()
     sampled: bool = False
     interactive: bool = False
+    exact_sign: str = ""
     placeholder: str = ""
     columns: Columns = field(default=Columns(12, 6, 20))
 
     def fit_columns(self, name_cells: int, state_cells: int, cells: int) -> None:
         """Names come first; the bar takes what is left, down to a few cells."""
+        # A finding that leaves its node open is written under the name.
+        marks = (mark(own) for own in self.findings.values() if not own[0].fixes_state)
+        name_cells = max([name_cells, *(min(width(text) + 1, _LONGEST_MARK) for text in marks)])
         number = numbers.number_format.width + 1
         fixed = number * (1 + self.sampled + self.interactive) + (6 if self.interactive else 2)
         least_bar = max((cells - fixed) // 5, 3)
@@ -118,7 +126,8 @@ class Bars:
                     (texts[state].rjust(cells), ""),
                 ]
             if values and estimate and exact:
-                row.append((numbers.chances(exact)[state].rjust(cells + 1), "accent"))
+                text = self.exact_sign + numbers.chances(exact)[state]
+                row.append((text.rjust(cells + 1), "accent"))
             elif values and before:
                 change = values[state] - before[state]
                 if abs(change) < _noise(self.beliefs, node, state) + _noise(

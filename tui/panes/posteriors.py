@@ -26,7 +26,8 @@ class PosteriorPane(Pane):
     help = (
         "Each state's chance given the findings, and its change in points. The digit before a "
         "state observes it. When sampling, ± is the 95% interval, shaded on the bar, and the "
-        "last column is the exact value."
+        "last column is the exact value. Past the memory budget it is the change, or after = the "
+        "exact value where that can be had."
     )
 
     def __init__(self, session: Session) -> None:
@@ -54,10 +55,10 @@ class PosteriorPane(Pane):
         if not live.fresh:
             return [("updating…", "warning")]
         if live.estimate:
-            third = (
-                "  exact" if live.exact else f"  {_BASELINES[view.baseline]}" * bool(live.baseline)
-            )
-            return [("estimate ±95%", "estimate"), (third, "accent")]
+            third = ("  exact" * bool(live.exact), "accent")
+            if live.baseline and (live.over_budget or not live.exact):
+                third = (f"  {_BASELINES[view.baseline]}", "dim")
+            return [("estimate ±95%", "estimate"), third]
         return [(_BASELINES[view.baseline], "dim")] if live.baseline else []
 
     def caption(self) -> Row:
@@ -150,6 +151,7 @@ class PosteriorPane(Pane):
             session.targets,
             sampled=live.estimate is not None,
             interactive=True,
+            exact_sign="=" * bool(live.over_budget),
             placeholder=HIDDEN if session.view.hidden else "",
         )
         starred = max((width(name) + 2 for name in session.targets), default=0)
@@ -158,8 +160,6 @@ class PosteriorPane(Pane):
 
     def text(self) -> list[Row]:
         bars, network = self._bars(120), self.session.network
-        if not self.session.live.fresh:
-            bars.beliefs = None
         return [row for name in self.order() for row in bars.rows(network[name], 10**6)]
 
     def draw(self, width: int, height: int) -> list[Row]:

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bncore.errors import LimitExceeded
 from bncore.evidence import Kind
 from bncore.exact import Engine
 from bncore.node import Array, Node
 from tui.commands.action import Shortcut
 from tui.draw import numbers
 from tui.draw.findings import by_node
-from tui.draw.text import Row, clip, pad, restyle, share_out, width
+from tui.draw.text import Row, clip, pad, restyle, row_width, share_out, width
 from tui.panes.base import Pane, clamp, position_caption, scrolled
 from tui.solver import Job
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _MOST_COPIED_ROWS = 20_000
 _READABLE = 7
 _RULE = (" │", "border")
+_RULED_OUT = (" x", "")
 
 
 class TablePane(Pane):
@@ -45,7 +47,7 @@ class TablePane(Pane):
         self._name = ""
         self._top = self._first_state = self._last_state = self._count = self._shown = 0
         self._possible: tuple[Array, Sequence[int]] | None = None
-        self._columns_cut = False
+        self._columns_cut = self._too_big = False
         self._out_of_view = ""
 
     @property
@@ -111,9 +113,9 @@ class TablePane(Pane):
         return [("ruled-out rows hidden", "dim")] if self._hide_ruled_out else []
 
     def caption(self) -> Row:
-        rest = clip(self._out_of_view or "more columns", self.width - 32)
-        more = [(f"←→ {rest}", "dim")] * self._columns_cut
         rows = position_caption(self._top, self._shown, self._count)
+        rest = clip(self._out_of_view or "more columns", self.width - row_width(rows) - 9)
+        more = [(f"←→ {rest}", "dim")] * self._columns_cut
         return [*more, ("  ", ""), *rows] if more and rows else more or rows
 
     def shortcuts(self) -> Sequence[Shortcut]:
@@ -137,7 +139,9 @@ class TablePane(Pane):
     def _chances(self) -> Array | None:
         """Each row's exact chance now, where that is known."""
         session, node, findings = self.session, self.node, self.session.findings
-        if not node.parents or session.view.hidden or session.live.over_budget:
+        past_budget = session.live.over_budget is not None
+        self._too_big = past_budget and self.by_parameters
+        if not node.parents or session.view.hidden or self._too_big:
             return None
         if self.by_parameters:
             exact = session.live.exact
@@ -147,7 +151,9 @@ class TablePane(Pane):
         def solve(engine: Engine) -> Array:
             return engine.row_chances(node.name, findings).reshape(-1)
 
-        job: Job[Array] = session.want((self, "rows"), node.name, solve, "live")
+        lane = "part" if past_budget else "live"
+        job: Job[Array] = session.want((self, "rows"), node.name, solve, lane)
+        self._too_big = isinstance(job.error, LimitExceeded)
         return job.value
 
     def _listed(self, chances: Array | None) -> Sequence[int]:
@@ -234,21 +240,25 @@ class TablePane(Pane):
         for line, row in enumerate(rows):
             here = self.focused and row == self.row
             own: Row = [(f" {pad(labels[line][at], size)}", "") for at, size in parents.items()]
-            own += [_RULE] * bool(heads)
+            ruled_out = chances is not None and chances[row] == 0
+            own += [_RULED_OUT if ruled_out else _RULE] * bool(heads)
             for state, size in shown.items():
                 style = "cursor" if here and self.cell_cursor and state == self.column else ""
                 own += [(" ", ""), (columns[state][line].rjust(size + 1), style)]
             if chance_cells:
                 own += [_RULE, *self._chance(row, chances, min(spare - 2, 18))]
-            if chances is not None and chances[row] == 0:
-                own = restyle([("x", ""), (own[0][0][1:], ""), *own[1:]], "dim")
+            # The caption gives this row's parents that are out of view.
+            if self._out_of_view and row == self.row:
+                own[0] = (">" + own[0][0][1:], "")
+            own = restyle(own, "dim") if ruled_out else own
             grid.append(restyle(own, "cursor") if here and not self.cell_cursor else own)
         return grid
 
     def _chance(self, row: int, chances: Array | None, bar_cells: int) -> Row:
         cells = numbers.number_format.width + 1
         if chances is None:
-            return [((numbers.HIDDEN if self.session.view.hidden else "").rjust(cells), "dim")]
+            reason = numbers.HIDDEN if self.session.view.hidden else "n/a" * self._too_big
+            return [(reason.rjust(cells), "dim")]
         if self.by_parameters and row == 0:
             return [("always".rjust(cells), "dim")]
         value = float(chances[row])

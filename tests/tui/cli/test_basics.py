@@ -34,6 +34,16 @@ def test_a_sampled_query_repeats_and_has_intervals(method):
     assert "±" in bntui(*words).out
 
 
+def test_a_finding_under_a_short_name_is_not_cut():
+    assert "held 0.5:0.5" in bntui("query", "burglary", "Alarm", "-e", "belief(Alarm=0.5:0.5)").out
+
+
+def test_an_option_before_the_command_gets_a_hint():
+    result = bntui("--ascii", "query", "burglary")
+    assert result.status == 2
+    assert "options go after the command" in result.err
+
+
 def test_past_the_budget_auto_samples_and_exact_refuses(tmp_path):
     bncore.save(generated.grid(14), path := tmp_path / "grid.yaml")
     auto = bntui("query", path, "--memory", "200KB", "--samples", 500, "--json")
@@ -129,6 +139,7 @@ def test_a_command_ends_quietly(ending):
         ("bntui query asia Tub", "Tuberculosis"),
         ("bntui query asia -e XRay=y", "XRay=yes"),
         ("bntui query asia --method gi", "gibbs"),
+        ("bntui lesson tou", "tour"),
     ],
 )
 def test_shell_completion(line, completion, tmp_path):
