@@ -8,6 +8,7 @@ from bncore.node import Array
 from bncore.progress import checkpoint
 from bncore.sampling import blocking
 from bncore.sampling.draws import States, state_type
+from bncore.sampling.factors import Factor
 from bncore.sampling.guided import Guided
 from bncore.sampling.model import Block, Model
 from bncore.sampling.sampler import Declined, Sampler
@@ -34,11 +35,17 @@ class Gibbs(Sampler):
         self._factors = guided.factors
         if guided.is_impossible:
             raise Declined("no chain found a world to start from that matches the findings")
-        self._sweep = Sweep(self._factors.factors, self._units())
+        units = self._units()
         guided.improve()
         assert guided.proposal is not None
+        # Under beliefs the chains are tilted too, or they would seldom visit what is believed.
+        self._log_tilt = guided.proposal.log_tilt
+        tilts = [Factor((variable,), logs) for variable, logs in guided.proposal.tilts.items()]
+        self._sweep = Sweep([*self._factors.factors, *tilts], units)
         count = min(_CANDIDATES, max(model.widest_block, 4 * self.chains))
         values, log_weights = guided.proposal.draw_values(count, rng)
+        self._evidence = guided.evidence_weights(Weights.of(log_weights))
+        log_weights = log_weights + self._log_tilt(values)
         self._starts = Weights.of(log_weights)
         if self._starts.accepted < self.chains:
             raise Declined("too few chains found a world to start from that matches the findings")
@@ -87,7 +94,7 @@ class Gibbs(Sampler):
             checkpoint()
             if state in states[node]:
                 del self._unvisited[node, state]
-        return Block(states, np.zeros(count))
+        return Block(states, np.zeros(count) - self._log_tilt(values))
 
     def trouble(self, weights: Weights) -> str:
         """Chains that all missed a small peak agree with each other, and are wrong together."""
@@ -99,4 +106,4 @@ class Gibbs(Sampler):
 
     def evidence_weights(self, weights: Weights) -> Weights:
         """Chains cannot tell P(evidence), but the draws that they started from can."""
-        return self._starts
+        return self._evidence

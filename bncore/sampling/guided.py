@@ -28,6 +28,7 @@ _LEAST_BOUND = 64
 _MOST_ENTRIES = 6_000_000
 _CHEAP_ENTRIES = 1_500_000
 _TRIAL_SAMPLES = 2048
+_EVIDENCE_SAMPLES = 8192
 _GOOD_SHARE = 0.4
 # Where every split plan does this badly, an unsplit one is worth a second or two.
 _POOR_SHARE = 0.05
@@ -42,6 +43,7 @@ class Guided(Sampler):
         self.factors = Factors(model)
         self._scopes = [factor.scope for factor in self.factors.factors]
         self._room = min(_MOST_ENTRIES, model.memory // BYTES_AN_ENTRY)
+        self._untilted: tuple[Proposal, Weights] | None = None
         self.proposal: Proposal | None = None
         if self.factors.constant > -np.inf:
             self.proposal = self._build(self._plan(*_ATTEMPTS[0], shrink=True) or [])
@@ -83,6 +85,17 @@ class Guided(Sampler):
         if best < _POOR_SHARE and (unsplit := self._unsplit_plan(room)):
             self.proposal = self._build(unsplit)
         return self.proposal is not first
+
+    def evidence_weights(self, weights: Weights) -> Weights:
+        """Draws tilted towards beliefs can all but miss the worlds that make up P(evidence)."""
+        proposal = self.proposal
+        if proposal is None or not proposal.tilts:
+            return weights
+        if self._untilted is None or self._untilted[0] is not proposal:
+            plain = Proposal(self.factors, proposal.buckets, {})
+            count = min(_EVIDENCE_SAMPLES, self.model.widest_block)
+            self._untilted = proposal, Weights.of(plain.draw_values(count, self.rng)[1])
+        return self._untilted[1]
 
     def _plan(self, bound: int, parents_first: bool, shrink: bool) -> list[Bucket] | None:
         """A plan that fits in memory. One that may `shrink` is the smallest there is, at worst."""

@@ -26,6 +26,8 @@ class Holder:
         self._seen: Indices = np.zeros((len(evidence.beliefs), 0), np.intp)
         self._masses: Array = np.zeros(0)
         self._factors: list[Array] = []
+        self._held_weights = Weights()
+        self._held_masses = [np.zeros(len(goal)) for goal in evidence.beliefs.values()]
         self.trouble = ""
 
     def reweigh(self, block: Block) -> Array:
@@ -34,7 +36,23 @@ class Holder:
         if len(self._masses) < _MOST_COMBINATIONS:
             self._remember(held, block.log_weights)
             self._factors = self._fit()
-        return self.applied(block)
+        log_weights = self.applied(block)
+        weights, shrink = self._held_weights.add(log_weights)
+        for masses, row in zip(self._held_masses, held, strict=True):
+            masses[:] = masses * shrink + np.bincount(row, weights, len(masses))
+        return log_weights
+
+    @property
+    def worth(self) -> float:
+        """The most draws that the reweighed samples can stand in for.
+
+        Earlier samples keep the weights of earlier fits, so together they miss the beliefs by a
+        gap. They are worth no more than the draws whose usual error would be about that gap.
+        """
+        goals = np.concatenate([*self._evidence.beliefs.values()])
+        gaps = np.concatenate(self._held_masses) / (self._held_weights.total or 1) - goals
+        spread = np.maximum(goals * (1 - goals), np.abs(gaps))
+        return max(1.0, float((2 * (spread + 1e-9) / (gaps**2 + 1e-30)).min()))
 
     def applied(self, block: Block) -> Array:
         """The same, by the fit as it stands."""

@@ -72,7 +72,7 @@ class Messages:
             change = np.concatenate([[], *self._marginals.values()]) - before
             if np.abs(change).max(initial=0) < _SETTLED:
                 break
-        # The untilted share keeps every state in play, as the estimate of P(evidence) needs.
+        # The untilted share keeps every state in play, however rough the marginals are.
         goals = {name: 0.9 * held[name] + 0.1 * self._marginals[name] for name in held}
         for variable in [*held] * min(len(held), 2):
             now = self._marginals[variable]

@@ -34,7 +34,10 @@ class _Split(NamedTuple):
 
 
 class Proposal:
-    """`is_exact` when samples come from the posterior, and so all weigh the same."""
+    """`is_exact` when samples come from the posterior, and so all weigh the same.
+
+    `tilts` are log factors that draw each `held` variable to its chances. The weights undo them.
+    """
 
     def __init__(
         self, factors: Factors, buckets: Sequence[Bucket], held: Mapping[int, Array]
@@ -43,7 +46,7 @@ class Proposal:
         self.is_exact = all(len(bucket.parts) == 1 for bucket in buckets)
         messages = Messages(factors, buckets, held)
         messages.settle()
-        self._tilts = messages.tilts
+        self.buckets, self.tilts = buckets, messages.tilts
         totals = [messages.log_total]
         tables = {name: list(map(messages.conditional, parts)) for name, parts in buckets}
         if not self.is_exact:
@@ -80,9 +83,10 @@ class Proposal:
             each += log(np.add.reduce(chances)) + peak
             values[variable] = draw_from(np.where(is_broad, chances[:, 1], chances[:, 0]), rng)
         log_weights = each[0] if self.is_exact else _mixed(*each)
-        for variable, tilt in self._tilts.items():
-            log_weights -= tilt.take(values[variable])
-        return values, log_weights
+        return values, log_weights - self.log_tilt(values)
+
+    def log_tilt(self, values: States) -> Array | float:
+        return sum((tilt.take(values[variable]) for variable, tilt in self.tilts.items()), 0.0)
 
 
 def _paired(sharp: Factor, broad: Factor) -> Factor:

@@ -73,19 +73,22 @@ class Summary:
         if not tally.weights.accepted:
             return self._result(None, 0.0, evidence, self._trouble(0.0))
         chances = np.minimum(tally.sums.sum(axis=0) / tally.weights.total, 1)
+        most = self._holder.worth if self._holder else np.inf
         if self._chains > 1:
             draws = intervals.chain_draws(tally, chances, self._in_core)
             effective = float(draws[self._in_core].min(initial=tally.weights.effective))
-            trouble = self._disagreement(draws, effective) or self._trouble(tally.weights.effective)
+            trouble = self._disagreement(draws, effective)
+            trouble = trouble or self._trouble(min(tally.weights.effective, most))
         else:
             discount = worth / weights.effective
             if self._holder:
                 discount = sampler.worth(tally.weights, self._holder) / tally.weights.effective
             draws = intervals.weighted_draws(tally, chances) * discount
             effective = tally.weights.effective * discount
-            trouble = self._trouble(effective)
+            trouble = self._trouble(min(effective, most))
         trouble = trouble or sampler.trouble(weights)
-        return self._result(intervals.wilson(chances, draws), effective, evidence, trouble)
+        spread = intervals.wilson(chances, np.minimum(draws, most))
+        return self._result(spread, min(effective, most), evidence, trouble)
 
     def _trouble(self, effective: float) -> str:
         drawn, accepted = self._weights.count, self._weights.accepted

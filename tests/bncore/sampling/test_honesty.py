@@ -128,3 +128,24 @@ def test_where_no_split_plan_does_well_an_unsplit_one_is_used(test_data):
     network = load(test_data / "networks" / "diabetes.bif.gz")
     findings = generated.possible_findings(network, 10, 78)
     assert estimate(network, findings, Settings(seed=1, samples=1000), []).effective_samples > 900
+
+
+@pytest.mark.parametrize("method", SAMPLERS)
+def test_a_belief_in_a_state_that_is_seldom_drawn(method):
+    # One early draw of it must not pass for the many that the belief needs.
+    network = network_of(("Held", [], 3e-4), ("Effect", ["Held"], [0.9, 0.1]))
+    runs = [
+        estimate(network, "belief(Held=0.4:0.6)", Settings(method, seed, 4000))
+        for seed in range(60)
+    ]
+    answers = [run.intervals["Effect"]["yes"] for run in runs if not run.trouble]
+    assert all(low - 0.03 < 0.42 < high + 0.03 for low, high in answers)
+    assert len(answers) == 60 or method in ("rejection", "weighting")
+
+
+@pytest.mark.parametrize("method", ["sampled", "gibbs"])
+def test_beliefs_take_no_part_in_the_chance_of_the_evidence(method):
+    findings = "John=yes, belief(Burglary=0.99:0.01), belief(Earthquake=0.99:0.01)"
+    result = estimate(BURGLARY, findings, Settings(method, 1, 1000))
+    exact = enumeration.posteriors(BURGLARY, "John=yes")
+    assert result.log10_evidence == pytest.approx(exact.log10_evidence)
