@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from bncore.beliefs import Beliefs
-from bncore.errors import Error, ImpossibleEvidence, LimitExceeded
+from bncore.errors import BeliefsCannotHold, Error, ImpossibleEvidence, LimitExceeded
 from bncore.evidence import Finding, Kind, still_applying
 from bncore.exact import Engine
 from tui.remark import name_explaining_away
@@ -22,6 +22,12 @@ _KEPT_RESULTS = 16
 
 def case_of(beliefs: Beliefs) -> Case:
     return beliefs.network, beliefs.findings
+
+
+def _culprits(error: Error, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    if isinstance(error, BeliefsCannotHold):
+        return tuple(finding for finding in findings if finding.kind is Kind.BELIEF)
+    return tuple(error.findings) if isinstance(error, ImpossibleEvidence) else ()
 
 
 class Live:
@@ -88,7 +94,7 @@ class Live:
         name_explaining_away(self.session, *(self._results.get(step.case) for step in steps))
 
     def _update(self) -> Error | None:
-        """Ask for the current posteriors. The result is the error, if the findings are at fault."""
+        """Ask for the current posteriors. The result is the error, if there are none."""
         session, findings = self.session, self.session.findings
         exact: Job[Beliefs] = session.want("exact", None, lambda e: e.posteriors(findings), "live")
         # Each is read once: the job may end at any moment.
@@ -121,14 +127,13 @@ class Live:
                 "part", nodes, lambda engine: engine.posteriors(findings, nodes), "part"
             )
             self._exact = part.value
-            if isinstance(part.error, ImpossibleEvidence):
+            if isinstance(part.error, ImpossibleEvidence | BeliefsCannotHold):
                 return self._failed(part.error)
         job: Job[Estimate] = session.want("estimate", settings, sample, "sampling")
         self.job, done, value = job, job.done, job.value
         self.fresh = value is not None
         if job.error:
-            self._failed(job.error)
-            return job.error if isinstance(job.error, ImpossibleEvidence) else None
+            return self._failed(job.error)
         if value is not None:
             self.shown = self.estimate = value
             if past_budget and not value.trouble:
@@ -157,11 +162,7 @@ class Live:
         """Go back to the last good state or, where that would lose work, switch one finding off."""
         session, history = self.session, self.session.history
         document = history.current
-        culprits: tuple[Finding, ...] = tuple(
-            error.findings
-            if isinstance(error, ImpossibleEvidence)
-            else (finding for finding in document.findings if finding.kind is Kind.BELIEF)
-        )
+        culprits = _culprits(error, document.findings)
         newest = next((one for one in reversed(document.findings) if one in culprits), None)
         if newest is None:
             return False

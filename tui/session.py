@@ -170,7 +170,7 @@ class Session:
             network, still_applying(network, old.findings if findings is None else findings)
         )
         idle = still_applying(network, old.off if off is None else off)
-        new = Document(network, active, idle, step)
+        new = Document(network, active, tuple(one for one in idle if one not in active), step)
         if new[:3] == old[:3]:
             self.say(f"{step}: nothing changed")
             return

@@ -129,6 +129,30 @@ def test_undo_and_redo_through_impossible_findings_lose_no_step(start, lamp):
     assert findings(app.type("UUU")) == ["Power=no", "Coin=no"]
 
 
+def test_a_finding_that_space_reaches_is_no_longer_listed_as_off(start, lamp):
+    app = start(lamp).type("2j2f").press("down", "space", "escape").type("/Lamp\n ")
+    assert findings(app) == ["Power=no", "Lamp=no"]
+    assert not app.session.document.off
+
+
+def test_past_the_budget_a_belief_that_cannot_hold_is_withdrawn(start, lamp):
+    app = start(lamp, memory=1)
+    app.session.view.sampler = replace(app.session.live.sampler, memory=10**8)
+    app.type("2").command("belief(Lamp=0.5:0.5)")
+    assert "Nothing changed" in " ".join(app.screen.split())
+    assert findings(app) == ["Power=no"]
+
+
+def test_on_a_narrow_screen_names_come_before_the_exact_column(start):
+    app = start(size=(40, 12)).press("m")
+    assert "±" in app.line("Burglary * 1 yes")
+    assert "exact" not in app.line("estimate ±95%")
+
+
+def test_an_explanation_that_is_cut_says_so(start):
+    assert "all else, and …" in start(size=(40, 12)).press("~").screen
+
+
 def test_space_is_not_blamed_for_an_earlier_clash(start, lamp):
     app = start(lamp).type("2")
     type_ahead(app, "Lamp=yes", "find Coin", "next-state")

@@ -34,10 +34,7 @@ def set_findings(session: Session, new: Sequence[Finding]) -> None:
         for old in session.findings
         if not any(_replaces(one, old) for one in added.get(old.node, ()))
     ]
-    off = [old for old in session.document.off if old not in new]
-    session.change(
-        listing(map(describe, new), most=3), findings=[*kept, *dict.fromkeys(new)], off=off
-    )
+    session.change(listing(map(describe, new), most=3), findings=[*kept, *dict.fromkeys(new)])
 
 
 def _observed_state(session: Session) -> str | None:

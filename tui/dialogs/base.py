@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bncore.errors import Error
 from tui.draw.box import boxed
-from tui.draw.text import Row, wrap
+from tui.draw.text import Row, fit, wrap
 
 if TYPE_CHECKING:
     from tui.session import Session
@@ -74,7 +74,10 @@ class Dialog:
         outer = width if self.at_bottom else min(width, self.most_width)
         inner, room = outer - 4, height - 2
         error = wrap(self.error[:2000], inner, "error")[: room // 2] if self.error else []
-        head = [*wrap(self.explain, inner), []][: (room - len(error)) // 2] if self.explain else []
+        most, head = (room - len(error)) // 2, wrap(self.explain, inner) if self.explain else []
+        if len(head) > most > 0:
+            head[most - 1] = fit([*head[most - 1], ("…", "")], inner)
+        head = [*head, []][:most] if head else []
         self._body_starts = len(head)
         room -= len(head) + len(error)
         rows = [*head, *self.body(inner, room)[:room], *error]

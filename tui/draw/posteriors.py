@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _LONGEST_BAR = 28
 _LONGEST_MARK = 20
+_LEAST_FOR_NAMES = 14
 
 
 def vector_of(beliefs: Beliefs | None, node: Node) -> list[float] | None:
@@ -34,6 +35,7 @@ class Columns(NamedTuple):
     name: int
     state: int
     bar: int
+    compares: bool = True
 
 
 @dataclass
@@ -55,17 +57,23 @@ class Bars:
     columns: Columns = field(default=Columns(12, 6, 20))
 
     def fit_columns(self, name_cells: int, state_cells: int, cells: int) -> None:
-        """Names come first; the bar takes what is left, down to a few cells."""
+        """Names come first; the bar takes what is left, down to a few cells.
+
+        Where names could not be read, the column of changes or exact values goes.
+        """
         # A finding that leaves its node open is written under the name.
         marks = (mark(own) for own in self.findings.values() if not own[0].fixes_state)
         name_cells = max([name_cells, *(min(width(text) + 1, _LONGEST_MARK) for text in marks)])
         number = numbers.number_format.width + 1
         fixed = number * (1 + self.sampled + self.interactive) + (6 if self.interactive else 2)
+        compares = self.interactive and cells - fixed >= _LEAST_FOR_NAMES
+        fixed -= number * (self.interactive and not compares)
         least_bar = max((cells - fixed) // 5, 3)
         room = max(cells - fixed - least_bar, 6)
         state = min(state_cells, max(room - name_cells, room // 3))
         name = min(name_cells, room - state)
-        self.columns = Columns(name, state, min(cells - fixed - name - state, _LONGEST_BAR))
+        bar = min(cells - fixed - name - state, _LONGEST_BAR)
+        self.columns = Columns(name, state, bar, compares)
 
     def fixed(self, node: Node) -> Finding | None:
         return next((one for one in self.findings.get(node.name, ()) if one.fixes_state), None)
@@ -106,7 +114,8 @@ class Bars:
     def _state_rows(self, node: Node, shown: list[int], values: list[float] | None) -> list[Row]:
         keys, cells = state_keys(node.states), numbers.number_format.width + 1
         texts = numbers.chances(values or ())
-        before, exact = vector_of(self.baseline, node), vector_of(self.exact, node)
+        others = (self.baseline, self.exact) if self.columns.compares else (None, None)
+        before, exact = (vector_of(beliefs, node) for beliefs in others)
         estimate = cast("Estimate", self.beliefs) if self.sampled and values else None
         start = estimate.span(node.name).start if estimate else 0
         rows = []

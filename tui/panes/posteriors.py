@@ -34,7 +34,7 @@ class PosteriorPane(Pane):
         super().__init__(session)
         self._top = self._shown = self._listed = 0
         self.names_by_row: list[str] = []
-        self._spaced = False
+        self._spaced = self._compares = False
         self._rewound_at = ""
         self._order_key: object = None
         self._sorted: tuple[object, object] = (None, None)
@@ -54,12 +54,13 @@ class PosteriorPane(Pane):
             return []
         if not live.fresh:
             return [("updating…", "warning")]
+        last = [(_BASELINES[view.baseline], "dim")] if live.baseline else []
+        if live.estimate and live.exact and not (last and live.over_budget):
+            last = [("exact", "accent")]
+        last *= self._compares
         if live.estimate:
-            third = ("  exact" * bool(live.exact), "accent")
-            if live.baseline and (live.over_budget or not live.exact):
-                third = (f"  {_BASELINES[view.baseline]}", "dim")
-            return [("estimate ±95%", "estimate"), third]
-        return [(_BASELINES[view.baseline], "dim")] if live.baseline else []
+            return [("estimate ±95%", "estimate"), ("  " * bool(last), ""), *last]
+        return last
 
     def caption(self) -> Row:
         live, place = self.session.live, position_caption(self._top, self._shown, self._listed)
@@ -164,6 +165,7 @@ class PosteriorPane(Pane):
 
     def draw(self, width: int, height: int) -> list[Row]:
         live, bars, order = self.session.live, self._bars(width), self.order()
+        self._compares = bars.columns.compares
         rows = self._banner(width)[: max(height - 2, 1)]
         self.names_by_row = [""] * len(rows)
         pinned = order[: min(len(self.session.targets), (height - len(rows)) // 2)]
