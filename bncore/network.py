@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -94,9 +93,15 @@ class Network:
         old = self.nodes[position] if position < len(self) else None
         if old is None or (old.parents, old.shape) != (node.parents, node.shape):
             return replace(self, nodes=nodes)
-        # The structure is the same, so its checks and all that is cached from it still hold.
-        edited = copy(self)
-        object.__setattr__(edited, "nodes", nodes)
+        return self._same_structure(nodes=nodes)
+
+    def with_scenarios(self, scenarios: Mapping[str, tuple[Finding, ...]]) -> Network:
+        return self._same_structure(scenarios=MappingProxyType(dict(scenarios)))
+
+    def _same_structure(self, **changes: object) -> Network:
+        """The structure's checks, and all that is cached from it, still hold."""
+        edited = object.__new__(Network)
+        vars(edited).update(vars(self), **changes)
         return edited
 
     @cached_property

@@ -115,14 +115,14 @@ class Node:
     def noisy(self) -> NoisyMax | None:
         return self.cpt if isinstance(self.cpt, NoisyMax) else None
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         """The shape of the full table, which a noisy node need never build."""
         if isinstance(self.cpt, NoisyMax):
             return (*(len(effect) for effect in self.cpt.effects), len(self.cpt.leak))
         return self.cpt.shape
 
-    @property
+    @cached_property
     def row_count(self) -> int:
         return math.prod(self.shape[:-1])
 

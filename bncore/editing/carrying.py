@@ -68,10 +68,10 @@ def carry_findings(
     """Apply an edit, and take these findings through it as it takes the scenarios."""
     if not (findings := tuple(findings)):
         return edit(network), ()
-    holding = replace(network, scenarios={**network.scenarios, _CURRENT: findings})
+    holding = network.with_scenarios({**network.scenarios, _CURRENT: findings})
     edited = edit(holding)
     if edited is holding:
         return network, findings
     scenarios = dict(edited.scenarios)
     findings = scenarios.pop(_CURRENT)
-    return replace(edited, scenarios=scenarios), findings
+    return edited.with_scenarios(scenarios), findings

@@ -42,6 +42,12 @@ def test_a_cycle_is_printed_as_a_path():
         Network([Node(name, YES_NO, (parent,), np.eye(2)) for name, parent in arrows.items()])
 
 
+def test_a_change_of_numbers_keeps_what_is_known_of_the_structure():
+    edited = ODD.with_node(Node("Age", ODD["Age"].states, (), [0.5, 0.3, 0.2]))
+    assert edited.order is ODD.order
+    assert (edited["Age"].table[0], ODD["Age"].table[0]) == (0.5, 0.2)
+
+
 def test_noisy_or_multiplies_the_chances_of_failing():
     effects = ([[0.8, 0.2], [0, 1]], [[0.6, 0.4], [0, 1]])
     node = Node("Bark", YES_NO, ("A", "B"), NoisyMax([0.05, 0.95], effects))

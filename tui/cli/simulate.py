@@ -9,16 +9,9 @@ import sys
 
 from bncore import Error, files
 from bncore.sampling import fresh_seed, simulate_csv
-from bncore.text import count, parse_number
-from tui.cli.common import add_findings, add_memory, add_network, load_case, whole_number
+from bncore.text import count
+from tui.cli.common import add_findings, add_memory, add_network, chance, load_case, whole_number
 from tui.cli.output import note, progress
-
-
-def _share(text: str) -> float:
-    share = parse_number(text)
-    if share is None or not 0 <= share <= 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a share such as 0.2 or 20%")
-    return share
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "--blank",
         "--missing",
         metavar="SHARE",
-        type=_share,
+        type=chance,
         default=0.0,
         help="leave this share of the cells empty, at random",
     )

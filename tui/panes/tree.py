@@ -162,7 +162,9 @@ class TreePane(Pane):
         star = " *" if name in session.view.targets else ""
         row = [gutter, (f"{indent}{sign} ", "dim")]
         room = cells - row_width(row) - len(star)
-        found = found and " " + clip(found, max(room - width(name) - 1, room // 3))
+        found = found and " " + clip(
+            found, max(room - width(name) - 1, room // 3, min(room - 6, 7))
+        )
         row += [(squeeze(name, room - width(found)) + star, gutter[1]), (found, "evidence")]
         return [*row, (self._relatives(node, cells - row_width(row)), "dim")]
 
