@@ -54,7 +54,7 @@ def main() -> None:
             command = ["tmux", "-S", f"{home}/socket", "-f", os.devnull, *words]
             return subprocess.check_output(command, env=environment, text=True)
 
-        tmux("new-session", "-d", "-x", "80", "-y", "22", "bntui")
+        tmux("new-session", "-d", "-x", "80", "-y", "24", "bntui")
         try:
             for keys in ("", "/John\r1", "/Mary\r1", "/Alarm\r"):
                 tmux("send-keys", "-l", keys)

@@ -31,7 +31,7 @@ def test_what_cannot_be_opened(name, message):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("cut.bif.gz", gzip.compress(b"network x {}" * 99)[:-12], "gzip data is damaged"),
+        ("cut.bif.gz", gzip.compress(b"network x {}" * 99, mtime=0)[:-12], "gzip data is damaged"),
         ("empty.bif", b"", "no nodes"),
         ("graph.dot", b"digraph {}", "picture"),
         ("page.xml", b"<html/>", "opens with <html>"),
