@@ -5,6 +5,7 @@ A long run: python -m tests.monkey NETWORK KEYS SEED
 
 import os
 import random
+import re
 import string
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from tui.commands.table import ACTIONS
 from tui.draw import numbers
 from tui.draw.text import crop, plain, printable
 
+BAR_AND_CHANCE = re.compile(r"[·█-▏] +\S+%")
 SIZES = [(80, 24), (80, 24), (40, 12), (140, 45), (200, 60), (61, 15), (120, 40), (21, 7), (5, 3)]
 EDITING_KEYS = ["enter", "escape", "tab", "up", "down", "left", "right", "backspace", "space"]
 KEYS = [
@@ -78,7 +80,7 @@ def check_numbers(driver, engines):
     for line, name in zip(
         lines[: pane.height - hidden_by_message], pane.names_by_row, strict=False
     ):
-        if name and "%" in line and " more " not in line and pane.width >= 38:
+        if name and BAR_AND_CHANCE.search(line) and pane.width >= 38:
             texts = numbers.chances(live.shown.vector(name).tolist())
             assert any(f" {text}" in line for text in texts), (name, texts, line)
     return True
