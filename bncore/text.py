@@ -30,6 +30,12 @@ def parse_number(text: str) -> float | None:
     return value + 0.0 if math.isfinite(value) else None
 
 
+def parse_whole(text: str) -> int | None:
+    """Read `100000`, `100,000` or `100_000`. Anything else, or over 30 digits, gives None."""
+    digits = text.replace(",", "").replace("_", "")
+    return int(digits) if digits.isdecimal() and len(digits) <= 30 else None
+
+
 def format_number(value: float) -> str:
     """The shortest text that reads back as the same float."""
     return repr(float(value)).removesuffix(".0")

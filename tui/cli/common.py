@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import bncore
 from bncore import limits
-from bncore.text import parse_number, parse_size
+from bncore.text import parse_number, parse_size, parse_whole
 from tui.cli.output import note
 
 if TYPE_CHECKING:
@@ -19,10 +19,10 @@ def whole_number(least: int) -> Callable[[str], int]:
     """An argument type that also takes `100,000` and `100_000`."""
 
     def parse(text: str) -> int:
-        digits = text.replace(",", "").replace("_", "")
-        if not digits.isdecimal() or len(digits) > 30 or int(digits) < least:
+        number = parse_whole(text)
+        if number is None or number < least:
             raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
-        return int(digits)
+        return number
 
     return parse
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bncore.errors import Error
 from bncore.sampling import SAMPLERS, Settings
-from bncore.text import format_number, parse_number
+from bncore.text import format_number, parse_number, parse_whole
 from tui.dialogs.form import Field, Form
 from tui.panes.convergence import ConvergencePane
 from tui.session import Session
@@ -65,10 +65,10 @@ def _read(now: Settings, values: list[str]) -> Settings:
 
 
 def _whole(what: str, text: str) -> int | None:
-    digits = text.replace(",", "").replace("_", "")
-    if text and not (digits.isdecimal() and len(digits) <= 30):
+    number = parse_whole(text)
+    if text and number is None:
         raise Error(f"{what} must be a whole number or blank, not {text!r}")
-    return int(digits) if text else None
+    return number
 
 
 def _number(what: str, text: str, example: str) -> float:

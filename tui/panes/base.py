@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FAR = 10**18
-_MOST_COPIED_ROWS = 20_000
+MOST_COPIED_ROWS = 20_000
 
 
 class Pane:
@@ -161,7 +161,7 @@ class ListPane(Pane):
 
     def text(self) -> list[Row]:
         sheet = self.sheet(max(self.width, 100))
-        count = min(len(sheet.body), _MOST_COPIED_ROWS)
+        count = min(len(sheet.body), MOST_COPIED_ROWS)
         rest = [[(f"… {len(sheet.body) - count:,} more rows", "")]] * (count < len(sheet.body))
         return [*sheet.head, *(sheet.body[at] for at in range(count)), *rest, *sheet.foot]
 

@@ -16,13 +16,12 @@ from tui.commands.action import Shortcut
 from tui.draw import numbers
 from tui.draw.findings import by_node
 from tui.draw.text import Row, clip, pad, restyle, row_width, share_out, width
-from tui.panes.base import Pane, clamp, position_caption, scrolled
+from tui.panes.base import MOST_COPIED_ROWS, Pane, clamp, position_caption, scrolled
 from tui.solver import Job
 
 if TYPE_CHECKING:
     from tui.session import Session
 
-_MOST_COPIED_ROWS = 20_000
 _READABLE = 7
 _RULE = (" │", "border")
 _RULED_OUT = (" x", "")
@@ -200,7 +199,7 @@ class TablePane(Pane):
 
     def text(self) -> list[Row]:
         chances = self._chances()
-        return self._grid(self._listed(chances)[:_MOST_COPIED_ROWS], chances, 10**5)
+        return self._grid(self._listed(chances)[:MOST_COPIED_ROWS], chances, 10**5)
 
     def _grid(self, rows: Sequence[int], chances: Array | None, cells: int) -> list[Row]:
         heads, states = self.label_heads(), self.node.states
